@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,8 @@ class Column:
 
     name: str
     labels: tuple[str, ...] | None = None
+    scale: int = 0  # Learners see the source's numbers times ten to this power.
+    date_format: str | None = None  # Set for dates, which learners see as milliseconds: how to read them from text.
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Dataset:
     schema: Schema
     values: Floats
     weights: Floats
+    notices: tuple[str, ...] = ()  # what was decided in reading it
+    kept_rows: Ints | None = field(default=None, repr=False)  # see `source_rows`; None if no row was left out
 
     def __len__(self) -> int:
         return len(self.values)
@@ -50,6 +54,11 @@ class Dataset:
     def labels(self) -> Ints:
         """Each row's class, as an index into `schema.classes`."""
         return self.values[:, self.schema.class_index].astype(np.int64)
+
+    @property
+    def source_rows(self) -> Ints:
+        """Each row's position among the data rows of its source, counted from 0."""
+        return np.arange(len(self)) if self.kept_rows is None else self.kept_rows
 
     @cached_property
     def digest(self) -> str:

@@ -1,0 +1,52 @@
+"""ARFF's lexical rules, as WEKA's tokenizer applies them, and their inverse.
+
+Quoted text is first rewritten as an apostrophe followed by hexadecimal digits. No word then holds a separator, so
+whole blocks can be cut up by `str.split`, which is several times as fast as matching each word.
+"""
+
+import re
+from functools import lru_cache
+
+MISSING = "?"
+UNCLOSED = '"'  # the word that stands for a quote that its line never closes
+
+_SPECIAL = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|'.*|".*|%.*""")
+_CLOSED = re.compile(r"""(['"])(?:[^\\]|\\.)*\1""")
+_ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
+_ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_WIDE_SPACE = re.compile(r"[^\S\x00-\x20]")  # Python splits at these, and WEKA does not.
+_WORD = re.compile(r"[^\x00-\x20]+")
+_BARE = re.compile(r"""[^\s\x00-\x20,'"%{}\\]+""")
+_QUOTING = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t", "\0": r"\000"})
+
+
+def split_lines(block: str) -> list[list[str]]:
+    """The words of each line, without comments. `unquote` gives a word's text."""
+    if any(mark in block for mark in "'\"%"):
+        block = _SPECIAL.sub(lambda special: _rewrite(special[0]), block)
+    block = block.replace(",", " ").replace("{", " { ").replace("}", " } ")
+    split = _WORD.findall if not block.isascii() and _WIDE_SPACE.search(block) else str.split
+    return list(map(split, block.split("\n")))
+
+
+def unquote(word: str) -> str:
+    return bytes.fromhex(word[1:]).decode() if word.startswith("'") else word
+
+
+def quote(text: str) -> str:
+    """Text as it is written in an ARFF file."""
+    return text if _BARE.fullmatch(text) and text != MISSING else f"'{text.translate(_QUOTING)}'"
+
+
+@lru_cache(maxsize=4096)
+def _rewrite(special: str) -> str:
+    if special.startswith("%"):
+        return ""
+    if not _CLOSED.fullmatch(special):
+        return f" {UNCLOSED} "
+    return f" '{_ESCAPE.sub(_unescape, special[1:-1]).encode().hex()} "
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    code = escape[1]
+    return chr(int(code, 8)) if code[0] in "01234567" else _ESCAPED.get(code, code)
