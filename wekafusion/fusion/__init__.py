@@ -1,0 +1,1 @@
+"""Votes, learned weights and measures: arrays in, arrays out."""

@@ -1,0 +1,36 @@
+"""Forward selection with replacement (Caruana, Niculescu-Mizil, Crew and Ksikes, 2004)."""
+
+import numpy as np
+
+from wekafusion.arrays import Floats, Ints
+from wekafusion.fusion.votes import answered, decide
+
+STEPS = 50
+_TIE = 1e-12
+
+
+def greedy_counts(probabilities: Floats, labels: Ints, row_weights: Floats, steps: int = STEPS) -> Floats:
+    """How often each learner is picked, when each step adds the one that gives the average the lowest error.
+
+    Ties go to the lower Brier score, then to the earlier learner.
+    """
+    probabilities = answered(probabilities)
+    shares = row_weights / row_weights.sum()
+    residuals = probabilities - np.eye(probabilities.shape[2])[labels]
+    # With these products, the Brier score of any average needs no further pass over the rows.
+    products = np.einsum("arc,brc->ab", residuals * shares[:, None], residuals)
+    # A row that every learner gets right is right in every average.
+    hard = (decide(probabilities) != labels).any(axis=0)
+    candidates, labels, shares = probabilities[:, hard], labels[hard], shares[hard]
+
+    counts = np.zeros(len(probabilities))
+    total = np.zeros(candidates.shape[1:])
+    brier_rise = products.diagonal().copy()
+    for _ in range(steps):
+        errors = np.einsum("lr,r->l", (total + candidates).argmax(axis=2) != labels, shares)
+        briers = np.where(errors <= errors.min() + _TIE, brier_rise, np.inf)
+        best = int(np.argmax(briers <= briers.min() + _TIE))
+        counts[best] += 1
+        total += candidates[best]
+        brier_rise += 2 * products[best]
+    return counts
