@@ -8,10 +8,11 @@ import re
 from functools import lru_cache
 
 MISSING = "?"
+MISSING_WORDS = (MISSING, "<null>")  # The second is KEEL's.
 UNCLOSED = '"'  # the word that stands for a quote that its line never closes
 
 _SPECIAL = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|'.*|".*|%.*""")
-_CLOSED = re.compile(r"""(['"])(?:[^\\]|\\.)*\1""")
+_CLOSED = re.compile(r"""(['"])(?:(?!\1)[^\\]|\\.)*+\1""")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _WIDE_SPACE = re.compile(r"[^\S\x00-\x20]")  # Python splits at these, and WEKA does not.
@@ -35,7 +36,7 @@ def unquote(word: str) -> str:
 
 def quote(text: str) -> str:
     """Text as it is written in an ARFF file."""
-    return text if _BARE.fullmatch(text) and text != MISSING else f"'{text.translate(_QUOTING)}'"
+    return text if _BARE.fullmatch(text) and text not in MISSING_WORDS else f"'{text.translate(_QUOTING)}'"
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
@@ -11,8 +11,9 @@ import numpy as np
 
 from wekafusion.data.arff import parse_arff
 from wekafusion.data.arff_tokens import quote
-from wekafusion.data.dataset import Column, Dataset, Schema
+from wekafusion.data.dataset import Dataset
 from wekafusion.data.download import PublicFile, locate
+from wekafusion.data.preparing import to_dataset
 from wekafusion.data.table import Field, Table
 from wekafusion.data.text import read_text
 from wekafusion.errors import unknown
@@ -61,10 +62,7 @@ def entry(name: str) -> Entry:
 
 def load(name: str, paper: str | None = None, data_dir: str | os.PathLike[str] | None = None) -> Dataset:
     """A set exactly as the paper used it: nothing is rescaled, and no column is taken for an identifier."""
-    table = read(name, paper, data_dir)
-    columns = tuple(Column(each.name, each.labels if each.has_labels else None) for each in table.fields)
-    values = np.column_stack([each.values for each in table.fields])
-    return Dataset(name, Schema(columns, table.names.index(entry(name).class_name)), values, table.weights)
+    return to_dataset(read(name, paper, data_dir))
 
 
 def read(name: str, paper: str | None = None, data_dir: str | os.PathLike[str] | None = None) -> Table:
@@ -83,7 +81,7 @@ def read(name: str, paper: str | None = None, data_dir: str | os.PathLike[str] |
     if version.complete_rows_only:
         rows = rows[~np.isnan([each.values for each in fields]).any(axis=0)]
     kept = tuple(each.take(rows) for each in fields)
-    return replace(table, fields=kept, weights=table.weights[rows], lines=None, outputs=(source.class_name,))
+    return Table(name, name, kept, table.weights[rows], outputs=(source.class_name,), curated=True)
 
 
 def _header(source: Entry, version: Version) -> str:

@@ -2,12 +2,21 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from wekafusion.arrays import Floats, Ints
+from wekafusion.data.table import Field, Table
+from wekafusion.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LARGEST_SCALE = 300
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,11 @@ class Column:
     labels: tuple[str, ...] | None = None
     scale: int = 0  # Learners see the source's numbers times ten to this power.
     date_format: str | None = None  # Set for dates, which learners see as milliseconds: how to read them from text.
+
+    def rescaled(self, values: Floats) -> Floats:
+        """The source's numbers as learners see them."""
+        with np.errstate(over="ignore"):
+            return values * 10.0**self.scale if self.scale else values
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,37 @@ class Schema:
     def classes(self) -> tuple[str, ...]:
         return self.class_column.labels or ()
 
+    @property
+    def features(self) -> tuple[Column, ...]:
+        return self.columns[: self.class_index] + self.columns[self.class_index + 1 :]
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data for `json.dumps`."""
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, plain: Any) -> "Schema":
+        """The inverse of `to_json`. Anything that it could not have written is refused."""
+        try:
+            schema = cls(tuple(map(_column_from_json, plain["columns"])), plain["class_index"])
+            distinct = len({column.name for column in schema.columns}) == len(schema.columns)
+            if distinct and schema.class_index >= 0 and schema.classes:
+                return schema
+        except (LookupError, TypeError):
+            pass
+        raise InputError("The description of the columns is damaged.")
+
+
+def _column_from_json(plain: Any) -> Column:
+    match plain:
+        case {"name": str(name), "labels": None, "scale": int(scale), "date_format": str() | None as date_format}:
+            if 0 <= scale <= LARGEST_SCALE:
+                return Column(name, None, scale, date_format)
+        case {"name": str(name), "labels": [*labels]}:
+            if all(isinstance(label, str) for label in labels) and len(set(labels)) == len(labels):
+                return Column(name, tuple(labels))
+    raise TypeError(plain)
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -46,6 +91,7 @@ class Dataset:
     weights: Floats
     notices: tuple[str, ...] = ()  # what was decided in reading it
     kept_rows: Ints | None = field(default=None, repr=False)  # see `source_rows`; None if no row was left out
+    unscaled: Mapping[str, Floats] = field(default_factory=dict, repr=False)  # the source's numbers, where they differ
 
     def __len__(self) -> int:
         return len(self.values)
@@ -60,12 +106,41 @@ class Dataset:
         """Each row's position among the data rows of its source, counted from 0."""
         return np.arange(len(self)) if self.kept_rows is None else self.kept_rows
 
+    @property
+    def X(self) -> "pd.DataFrame":
+        """The features in the source's own units, with categoricals for nominal columns and datetimes for dates."""
+        from wekafusion.data.frames import to_frame
+
+        return to_frame([each for each in self.table().fields if each.name != self.schema.class_column.name])
+
+    @property
+    def y(self) -> "pd.Series":
+        """The class, as a categorical."""
+        from wekafusion.data.frames import to_series
+
+        return to_series(self._field(self.schema.class_index))
+
+    def table(self) -> Table:
+        """The same rows and columns, in the source's own units."""
+        fields = tuple(map(self._field, range(len(self.schema.columns))))
+        return Table(self.name, self.name, fields, self.weights, outputs=(self.schema.class_column.name,))
+
+    def _field(self, index: int) -> Field:
+        column, values = self.schema.columns[index], self.values[:, index]
+        if column.labels is not None:
+            return Field(column.name, "nominal", values, column.labels)
+        if column.date_format is not None:
+            return Field(column.name, "date", values, date_format=column.date_format)
+        if column.scale:  # Dividing again could change the last digit.
+            values = self.unscaled.get(column.name, values / 10.0**column.scale)
+        return Field(column.name, "numeric", values)
+
     @cached_property
     def digest(self) -> str:
         """A hash of all that a learner can see. It keys the cache and identifies the data in result folders."""
         header = [[[column.name, column.labels] for column in self.schema.columns], self.schema.class_index]
         digest = hashlib.sha256(json.dumps(header).encode())
         # NaN has many bit patterns, and the one a reader produces is of no interest.
-        digest.update(np.ascontiguousarray(np.where(np.isnan(self.values), np.nan, self.values), dtype="<f8"))
-        digest.update(np.ascontiguousarray(self.weights, dtype="<f8"))
+        digest.update(np.ascontiguousarray(np.where(np.isnan(self.values), np.nan, self.values), dtype="<f8").data)
+        digest.update(np.ascontiguousarray(self.weights, dtype="<f8").data)
         return digest.hexdigest()

@@ -7,6 +7,7 @@ LINE_LENGTH = 10_000_000
 COLUMNS = 100_000
 CELLS = 200_000_000  # rows × columns; a small sparse file can stand for a huge table
 CLASSES = 1_000
+MAGNITUDE = 1e150  # Learners add up squares, and NaiveBayes never returns once a sum has overflowed.
 
 
 def check(amount: int, limit: int, what: str, where: str) -> None:
