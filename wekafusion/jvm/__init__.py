@@ -2,7 +2,7 @@
 
 from wekafusion.jvm.classpath import add_classpath
 from wekafusion.jvm.exceptions import translated
-from wekafusion.jvm.runtime import interrupter, jclass, leave_thread, start
+from wekafusion.jvm.runtime import interrupter, jclass, join, leave_thread, start
 from wekafusion.jvm.transfer import java_list, to_header, to_matrix, to_rows
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "interrupter",
     "java_list",
     "jclass",
+    "join",
     "leave_thread",
     "start",
     "to_header",

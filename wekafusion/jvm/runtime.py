@@ -6,6 +6,7 @@ import os
 import shlex
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -80,6 +81,13 @@ def leave_thread() -> None:
     """Tell Java that this thread, unless it is the main one, has finished with it."""
     if _ready and not _forked and threading.current_thread() is not threading.main_thread():
         _find("java.lang.Thread").detach()
+
+
+def join(threads: list[threading.Thread], seconds: float) -> None:
+    """Wait that long for threads that were told to stop. Any that go on are left behind, to end with the process."""
+    deadline = time.monotonic() + seconds
+    for thread in threads:
+        thread.join(max(0.0, deadline - time.monotonic()))
 
 
 @cache

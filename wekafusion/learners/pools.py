@@ -1,0 +1,100 @@
+"""The named learners and pools, and how a user's list of learners is understood."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from wekafusion import jvm
+from wekafusion.errors import InputError, unknown
+from wekafusion.learners.base import Learner
+from wekafusion.learners.weka import WekaLearner
+
+# A pool's name, learner names joined by commas, one learner, or a list of learners. A learner is a name, a WEKA command
+# line, a wrapper Classifier or a scikit-learn estimator. ("name", learner) and "name=command line" rename it.
+LearnerSpecs = Any
+
+PAPER = (
+    WekaLearner("DecisionTable", "weka.classifiers.rules.DecisionTable"),
+    WekaLearner("JRip", "weka.classifiers.rules.JRip"),
+    WekaLearner("PART", "weka.classifiers.rules.PART"),
+    WekaLearner("J48", "weka.classifiers.trees.J48", ("-A",)),
+    WekaLearner("IBk", "weka.classifiers.lazy.IBk"),
+    WekaLearner("KStar", "weka.classifiers.lazy.KStar"),
+    WekaLearner("NaiveBayes", "weka.classifiers.bayes.NaiveBayes", ("-K",)),
+    WekaLearner("SMO", "weka.classifiers.functions.SMO"),
+    WekaLearner("RBFNetwork", "weka.classifiers.functions.RBFNetwork2004"),
+    WekaLearner("MultilayerPerceptron", "weka.classifiers.functions.MultilayerPerceptron"),
+)
+STACKING_META = WekaLearner(
+    "model trees", "weka.classifiers.meta.ClassificationViaRegression", ("-W", "weka.classifiers.trees.M5P")
+)
+
+# Each pool is made on demand, in this order, so that naming WEKA learners imports no scikit-learn.
+POOLS: dict[str, Callable[[], Sequence[Learner]]] = {"paper": lambda: PAPER}
+
+
+def resolve(specs: LearnerSpecs, taken: Iterable[str] = ()) -> tuple[Learner, ...]:
+    """The learners that `specs` stands for, all checked, each with a name of its own that is not in `taken`."""
+    used = set(taken)
+    learners = []
+    for learner in _expand(specs):
+        names = [learner.name]
+        if isinstance(learner, WekaLearner) and learner.options and len(" ".join(learner.options)) <= 30:
+            names.append(" ".join([learner.name, *learner.options]))
+        names += [f"{learner.name} #{number}" for number in range(2, len(used) + 3)]
+        name = next(name for name in names if name not in used)
+        used.add(name)
+        learners.append(learner if name == learner.name else replace(learner, name=name))
+    return tuple(learners)
+
+
+def _expand(spec: Any) -> Iterator[Learner]:
+    if isinstance(spec, Learner):
+        yield spec
+    elif isinstance(spec, str):
+        yield from _from_text(spec.strip())
+    elif isinstance(spec, list | tuple):
+        for item in spec:
+            if isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str):
+                yield from _renamed(*item)
+            else:
+                yield from _expand(item)
+    elif hasattr(spec, "jobject"):
+        yield WekaLearner.parse(str(jvm.jclass("weka.core.Utils").toCommandLine(spec.jobject)))
+    elif hasattr(spec, "as_learner"):
+        yield spec.as_learner()
+    else:
+        from wekafusion.learners.scikit import ScikitLearner
+
+        yield ScikitLearner.of(spec)
+
+
+def _renamed(name: str, spec: Any) -> Iterator[Learner]:
+    return (replace(learner, name=name) for learner in _expand(spec))
+
+
+def _from_text(text: str) -> Iterator[Learner]:
+    if text in POOLS:
+        yield from POOLS[text]()
+    elif named := re.fullmatch(r"([^\s=,]+)=(.+)", text, re.DOTALL):
+        yield from _renamed(*named.groups())
+    elif "," in text and not re.search(r"\s-", text):
+        yield from _expand([word for word in text.split(",") if word.strip()])
+    else:
+        yield _one(text)
+
+
+def _one(text: str) -> Learner:
+    known = list(POOLS)
+    for pool in POOLS.values():
+        for learner in pool():
+            if learner.name.lower() == text.lower():
+                return learner
+            known.append(learner.name)
+    try:
+        return WekaLearner.parse(text)
+    except InputError as error:
+        if re.fullmatch(r"[\w-]+", text) and "no class" in str(error):
+            raise InputError(f"{unknown('learner', text, known)} Or give a WEKA command line.") from None
+        raise

@@ -1,0 +1,67 @@
+"""Every named method."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from wekafusion.arrays import Floats
+from wekafusion.errors import unknown
+from wekafusion.fusion.greedy import greedy_counts
+from wekafusion.learners import STACKING_META
+from wekafusion.methods.evidence import Evidence
+from wekafusion.methods.method import Method
+from wekafusion.selection import TESTS
+from wekafusion.selection.procedures import TIE
+
+
+def _accuracy(evidence: Evidence) -> Floats:
+    return np.maximum(1 - evidence.fold_errors.mean(axis=1), 0)
+
+
+def _cawpe(evidence: Evidence) -> Floats:
+    """Large, Lines and Bagnall (2019)."""
+    return _accuracy(evidence) ** 4
+
+
+def _best(evidence: Evidence) -> Floats:
+    """All weight on the most accurate learner. A tie goes to the earlier one."""
+    accuracy = _accuracy(evidence)
+    return np.eye(len(accuracy))[np.argmax(accuracy >= accuracy.max() - TIE)]
+
+
+def _greedy(evidence: Evidence) -> Floats:
+    return greedy_counts(evidence.probabilities, evidence.labels, evidence.weights)
+
+
+METHODS = {
+    method.name: method
+    for method in [
+        Method("select-best", weigh=_best),
+        Method("vote"),
+        *(Method(f"vote-{test}", test) for test in TESTS),
+        Method("weighted-vote", weigh=_accuracy),
+        *(Method(f"weighted-vote-{test}", test, _accuracy) for test in TESTS),
+        Method("stacking", meta=STACKING_META),
+        Method("cawpe", weigh=_cawpe),
+        Method("greedy", weigh=_greedy),
+    ]
+}
+
+_PAPER_GROUPS = ("", "-tukey", "-hsu", "-scott-knott")
+PAPER_METHODS = (
+    "select-best",
+    *(f"{vote}{group}" for vote in ("vote", "weighted-vote") for group in _PAPER_GROUPS),
+    "stacking",
+)
+DEFAULT_METHODS = (*PAPER_METHODS, "cawpe", "greedy")
+
+
+def find_methods(names: str | Iterable[str] | None) -> tuple[Method, ...]:
+    """The methods with these names, given as a list or joined by commas. None gives the default ones."""
+    if names is None:
+        names = DEFAULT_METHODS
+    wanted = [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
+    for name in wanted:
+        if name not in METHODS:
+            raise unknown("method", name, METHODS)
+    return tuple(METHODS[name] for name in dict.fromkeys(wanted))
