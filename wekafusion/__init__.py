@@ -12,6 +12,7 @@ from wekafusion.version import __version__
 _HOMES = {
     "Dataset": "data",
     "load": "data",
+    "add_classpath": "jvm",
     "select": "selection",
     "compare": "experiment",
     "Results": "experiment",

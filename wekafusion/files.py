@@ -1,6 +1,7 @@
 """Writing files without losing anything."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from pathlib import Path
 from wekafusion.errors import InputError
 
 PARTIAL_SUFFIX = ".partial"
+_COMPLETE_SUFFIX = ".wekafusion-complete"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -42,3 +44,50 @@ def as_cell(text: str) -> str:
 def from_cell(cell: str) -> str:
     """The text that `as_cell` was given."""
     return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
+
+
+@contextmanager
+def filling(folder: Path, part: str) -> Iterator[Path]:
+    """Yield an empty folder to write into. If the block succeeds, its files replace that `part` of `folder`.
+
+    Files that an earlier filling of the same part wrote, and this one did not, are removed. No other file is.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    finish_filling(folder)
+    stage = folder / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
+    stage.mkdir()
+    try:
+        yield stage
+        written = sorted(path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file())
+        (stage / f".{part}-files").write_text("".join(f"{name}\n" for name in written), encoding="utf-8")
+        stage.rename(folder / f".{part}{_COMPLETE_SUFFIX}")
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+    finish_filling(folder)
+
+
+def finish_filling(folder: Path) -> None:
+    """Move completely written files into place. If a process died while doing so, the next one carries on."""
+    for stage in folder.glob(f".*{_COMPLETE_SUFFIX}"):
+        listing = stage / f"{stage.name.removesuffix(_COMPLETE_SUFFIX)}-files"
+        if listing.exists():
+            names = _listed(listing)
+            for name in names:
+                if (stage / name).exists():
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    (stage / name).replace(folder / name)
+            for name in _listed(folder / listing.name) - names:
+                (folder / name).unlink(missing_ok=True)
+            listing.replace(folder / listing.name)
+        shutil.rmtree(stage)
+
+
+def filled(folder: Path) -> set[Path]:
+    """The files in `folder` that `filling` wrote."""
+    return {folder / name for listing in folder.glob(".*-files") for name in _listed(listing)}
+
+
+def _listed(listing: Path) -> set[str]:
+    names = listing.read_text(encoding="utf-8").splitlines() if listing.is_file() else []
+    # A folder may come from someone else, so its list must not reach outside it.
+    return {name for name in names if listing.parent.resolve() in (listing.parent / name).resolve().parents}

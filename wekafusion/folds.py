@@ -23,7 +23,7 @@ class Split:
     @cached_property
     def digest(self) -> str:
         rows = np.concatenate([[len(self.train)], self.train, self.test])
-        return hashlib.sha256(rows.astype("<u4")).hexdigest()
+        return hashlib.sha256(rows.astype("<u4").data).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)

@@ -119,7 +119,9 @@ class Engine:
             while state.results:
                 yield state.results.popleft()
         if self._cache is not None and self._cache.trouble:
-            notify(f"Some fits could not be kept in {self._cache.folder} ({self._cache.trouble}). The results are whole.")
+            notify(
+                f"Some fits could not be kept in {self._cache.folder} ({self._cache.trouble}). The results are whole."
+            )
 
     def _advance(self, state: _Run) -> None:
         """Resume jobs until all of them wait. Equal fits asked for meanwhile are run, or read, once."""

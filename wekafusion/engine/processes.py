@@ -76,7 +76,7 @@ _users = 0
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """One BLAS thread and none of the learners' warnings. Both are global, so the first in sets and the last restores."""
+    """One BLAS thread and no warnings from learners. Both are global: the first in sets them, the last restores."""
     global _users
     with _settings_lock:
         if _users == 0:

@@ -84,4 +84,4 @@ def code_digest(entry: Path) -> str:
 
 def weka_version() -> str:
     with zipfile.ZipFile(weka_jar()) as jar:
-        return jar.read("weka/core/version.txt").decode().strip()
+        return jar.read("weka/core/version.txt").decode().strip().replace("-", ".")

@@ -57,7 +57,7 @@ class Learner(ABC):
         return lambda: None
 
     def resample(self, data: Dataset, rows: Ints) -> Ints | None:
-        """A seeded draw from `rows` in proportion to their weights, or None if the learner can have them as they are."""
+        """A seeded draw from `rows` in proportion to their weights, or None if the learner needs no such thing."""
         weights = data.weights[rows]
         if _uniform(weights) or self.takes_weights:
             return None

@@ -59,7 +59,9 @@ class ScikitLearner(Learner):
     def of(cls, estimator: Any) -> "ScikitLearner":
         """A learner with its own copy of `estimator`. Unset seeds are set, so that fits can be repeated and cached."""
         if isinstance(estimator, type) or not hasattr(estimator, "__sklearn_tags__") or not is_classifier(estimator):
-            raise InputError(f"{estimator!r} is not a learner's name, a WEKA command line or a scikit-learn classifier.")
+            raise InputError(
+                f"{estimator!r} is not a learner's name, a WEKA command line or a scikit-learn classifier."
+            )
         own = clone(estimator)
         unseeded = [key for key, value in own.get_params().items() if key.endswith("random_state") and value is None]
         own.set_params(**dict.fromkeys(unseeded, SEED))

@@ -29,7 +29,8 @@ def hsu_t(learners: int, dof: int, alpha: float) -> float:
 def _upper_point(conditional: Callable[[Floats, Floats], Floats], dof: int, alpha: float) -> float:
     # Both integrands are smooth and vanish at the ends, where the trapezoid rule converges fastest.
     z = np.linspace(-8, 8, 65)
-    log_s = np.linspace(*np.log(chdtri(dof, [1 - 1e-14, 1e-14]) / dof) / 2, 40 + 400 // dof)[:, None]
+    least, most = np.log(chdtri(dof, [1 - 1e-14, 1e-14]) / dof) / 2
+    log_s = np.linspace(least, most, 40 + 400 // dof)[:, None]
     s = np.exp(log_s)
     mass = np.exp(dof * (log_s - (s**2 - 1) / 2) - z**2 / 2)
     mass /= mass.sum()

@@ -49,7 +49,9 @@ def select(errors: ArrayLike, test: str = "scott-knott", alpha: float = 0.05) ->
     except (TypeError, ValueError):
         raise InputError("The errors must be a table of numbers, errors[learner, fold].") from None
     if matrix.ndim != 2 or matrix.size == 0:
-        raise InputError(f"The errors need a row for each learner and a column for each fold; got shape {matrix.shape}.")
+        raise InputError(
+            f"The errors need a row for each learner and a column for each fold; got shape {matrix.shape}."
+        )
     if not np.isfinite(matrix).all():
         raise InputError("The errors hold missing or infinite values. Leave out the learners that failed.")
     if len(matrix) == 1:
@@ -121,7 +123,9 @@ def _scott_knott(scale: Callable[[Floats, Floats], tuple[float, float]], errors:
     while means[group[-1]] - means[group[0]] > TIE:
         size = len(group)
         left = np.arange(1, size)
-        between = errors.shape[1] * np.cumsum(means[group] - means[group].mean())[:-1] ** 2 * size / (left * (size - left))
+        between = (
+            errors.shape[1] * np.cumsum(means[group] - means[group].mean())[:-1] ** 2 * size / (left * (size - left))
+        )
         variance, dof = scale(errors[group], errors)
         statistic = math.pi / (2 * (math.pi - 2)) * between.max() / variance
         critical = chdtri(dof, alpha)
