@@ -16,9 +16,11 @@ from wekafusion.data.table import Table
 from wekafusion.data.wording import listed, quoted
 from wekafusion.errors import InputError
 
+_COVER_ROWS = 8  # A sheet of so few rows may be a cover note.
+
 
 def read_excel(path: Path, name: str) -> Table:
-    """The first sheet that holds anything, under the same rules as a CSV file."""
+    """The first sheet that holds a table, under the same rules as a CSV file."""
     with _reading(path, "excel"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are of no interest
         with zipfile.ZipFile(path) as archive:
@@ -26,10 +28,15 @@ def read_excel(path: Path, name: str) -> Table:
         limits.check(size, limits.BYTES, "bytes after unzipping", str(path))
         with pd.ExcelFile(path, engine="openpyxl") as book:
             sheets = list(map(str, book.sheet_names))
+            frames = {}
             for sheet in sheets:
-                frame = book.parse(sheet, header=None, dtype=object, na_filter=False)
-                if not frame.empty:
+                frame = frames[sheet] = pd.read_excel(
+                    book, sheet_name=sheet, header=None, dtype=object, na_filter=False
+                )
+                if frame.shape[0] > _COVER_ROWS and frame.shape[1] > 1:
                     break
+            else:
+                sheet, frame = max(frames.items(), key=lambda item: item[1].size)
     cells = frame.where(frame.notna(), "").to_numpy().tolist()
     rows = enumerate(([label_text(cell).replace("\0", "") for cell in row] for row in cells), 1)
     table = read_grid(rows, name, str(path), None)

@@ -30,8 +30,8 @@ class _Dialect:
 
 def parse_delimited(text: str, name: str, origin: str) -> Table:
     dialect = _dialect(text, origin)
-    # R quotes its row names. Without that sign, one more comma in every row is more likely a decimal comma.
-    row_names = dialect.delimiter != "," or '\n"' in text[:_TOP]
+    # R quotes its row names. Without that sign, one value too many in every row of a CSV file is more likely a fault.
+    row_names = dialect.delimiter.isspace() or '\n"' in text[:_TOP]
     return read_grid(_rows(text, dialect, origin), name, origin, "," if dialect.delimiter == ";" else None, row_names)
 
 

@@ -63,7 +63,7 @@ def encode(source: Any, schema: Schema) -> Encoded:
         codes, unseen = _codes(found[schema.class_column.name], schema.classes)
         labels = np.nan_to_num(codes, nan=-1).astype(np.int64)
         if unseen:
-            rows = counted(np.sum(labels >= len(schema.classes)), "row")
+            rows = counted(int(np.sum(labels >= len(schema.classes))), "row")
             notices.append(f"Classes not seen in training, so never predicted: {listed(unseen)} ({rows}).")
     for notice in notices:
         notify(notice)

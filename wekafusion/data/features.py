@@ -10,13 +10,13 @@ import numpy as np
 from wekafusion.arrays import Floats
 from wekafusion.data import numerals, scaling
 from wekafusion.data.dataset import Column
-from wekafusion.data.grid import unnamed
+from wekafusion.data.grid import ROW_NAMES
 from wekafusion.data.table import Field, Table
 from wekafusion.data.wording import listed, quoted
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|#")
 _ID_WORDS = {"id", "identifier", "uid"}
-_ID_NAMES = {"index", "idx", "row", "rowid", "rownames", "key", "unnamed 0", "#"}
+_ID_NAMES = {"index", "idx", "row", "rowid", "rownames", "key", "#"}
 _COUNTER_WORDS = {"no", "nr", "num", "number", "serial", "code", "#"}
 _FEW = 10  # So few distinct values can be categories, whatever they look like.
 
@@ -85,7 +85,10 @@ def _decide_text(table: Table, field: Field, remedy: str) -> Decision:
         table.refuse(field, ["," in label for label in field.labels], numerals.DOUBTFUL_COMMA)
         return _numeric(table, field, field.recoded(numbers), f"text that holds numbers, used as numbers ({remedy})")
     if kinds == rows >= 5 or (kinds > _FEW and 2 * kinds > rows):
-        return Decision(field.name, None, field.values, f"left out as free text or an identifier ({remedy})")
+        cause = "as free text or an identifier"
+        if 4 * counts[is_number].sum() > rows and is_stray.any():
+            cause = f"because it mixes numbers with many texts such as {quoted(field.labels[is_stray.argmax()])}"
+        return Decision(field.name, None, field.values, f"left out {cause} ({remedy})")
     remark = lookalikes(field)
     if mostly_numbers and is_stray.any():
         remark = f"used as categories, because {quoted(field.labels[is_stray.argmax()])} is not a number"
@@ -98,11 +101,13 @@ def _is_identifier(field: Field) -> bool:
     if len(values) < 3 or not (values == np.floor(values)).all() or not np.isfinite(values).all():
         return False
     distinct = np.unique(values)
+    if field.name in (ROW_NAMES, "Unnamed: 0"):
+        return True
     words = [word.lower() for word in _WORDS.findall(field.name)]
     if _ID_WORDS.intersection(words) or " ".join(words) in _ID_NAMES:
         return len(distinct) >= 0.9 * len(values)
     if len(distinct) < len(field.values):
         return False
-    if field.name == unnamed(0) or _COUNTER_WORDS.intersection(words[-1:]):
+    if _COUNTER_WORDS.intersection(words[-1:]):
         return bool((np.diff(values) > 0).all()) or distinct[-1] - distinct[0] == len(values) - 1
     return len(values) >= _FEW and distinct[-1] - distinct[0] == len(values) - 1

@@ -16,6 +16,8 @@ from wekafusion.errors import InputError
 
 Row = tuple[int, list[str]]  # the physical line on which it starts, and its cells
 
+ROW_NAMES = "row names"  # the name given to a first column that R or pandas wrote without one
+
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 1_000_000
 _BATCH_CELLS = 20_000
@@ -27,11 +29,6 @@ class _Layout:
     widths: set[int]  # how many cells a row may have; those beyond the names must be empty
     first: int  # the first data row, among the rows that are not empty
     notices: list[str]
-
-
-def unnamed(position: int) -> str:
-    """The name given to a column that has none."""
-    return f"column {position + 1}"
 
 
 def sample(rows: Iterator[Row]) -> Iterator[Row]:
@@ -56,7 +53,7 @@ def read_grid(rows: Iterator[Row], name: str, origin: str, likely_mark: str | No
         raise InputError(f"{origin} is empty.")
     limits.check_shape(0, usual_width(top), origin)
     layout = _layout(top, row_names)
-    names = [each or unnamed(at) for at, each in enumerate(layout.names)]
+    names = [each or f"column {at + 1}" for at, each in enumerate(layout.names)]
     columns, lines = _gather(chain(top[layout.first :], filter(_is_filled, rows)), names, layout.widths, origin)
     if not lines:
         raise InputError(f"{origin} has a header but no rows.")
@@ -110,6 +107,10 @@ def _layout(top: list[Row], row_names: bool) -> _Layout:
         notices.append("The header is one name short, so the first column was taken for row names, as R writes them.")
         header = ["", *header]
     names = _trimmed(header)
+    if not names[0] and any(row[0] for row in below):
+        names[0] = ROW_NAMES
+    if 2 * sum(map(numerals.is_number, names)) > len(names):
+        notices.append(f"Line {top[at][0]} was taken for the header, although it is mostly numbers.")
     return _Layout(names, {each for each in (width, len(header)) if each >= len(names)}, at + 1, notices)
 
 
@@ -132,12 +133,12 @@ def _header_row(rows: list[list[str]], width: int) -> int:
 
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:
-    if len(row) > 1 and _trimmed(row)[1:] in ([str(at + start) for at in range(len(row) - 1)] for start in (0, 1)):
+    if row in (["", *map(str, range(len(row) - 1))], [*map(str, range(len(row)))]):
         return False  # pandas numbers the columns that have no names.
     if not below or len(row) != len(below[0]):
         return False
     numbers, repeats, misfits = _likeness(row, below)
-    return numbers + repeats > misfits and (repeats > 0 or not misfits)
+    return (numbers > misfits and repeats > 0) if misfits else numbers + repeats > 0
 
 
 def _likeness(row: list[str], below: list[list[str]]) -> tuple[int, int, int]:

@@ -1,6 +1,7 @@
 """The text of a file, plain or gzipped, and its lines in blocks of a convenient size."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -30,17 +31,19 @@ def read_text(path: Path) -> tuple[str, tuple[str, ...]]:
 
 def _read_bytes(path: Path) -> bytes:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
+    content = io.BytesIO()
     try:
         limits.check(path.stat().st_size, limits.BYTES, "bytes", str(path))
         with opener(path, "rb") as file:
             if opener is gzip.open:  # Seeking unzips without keeping anything, so an oversized file costs no memory.
                 limits.check(file.seek(limits.BYTES + 1), limits.BYTES, "bytes after unzipping", str(path))
                 file.seek(0)
-            content = file.read(limits.BYTES + 1)  # A pipe has no size to check beforehand.
+            while block := file.read(_BLOCK):
+                content.write(block)
+                limits.check(content.tell(), limits.BYTES, "bytes", str(path))  # A pipe has no size to check first.
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
-    limits.check(len(content), limits.BYTES, "bytes", str(path))
-    return content
+    return content.getvalue()
 
 
 def blocks(text: str, origin: str) -> Iterator[tuple[int, str]]:
