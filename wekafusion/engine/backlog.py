@@ -13,9 +13,8 @@ BATCH_SECONDS = 0.2
 class Backlog:
     """Hands out the fits of the earliest job first, and its longest first, so that no core idles at the end."""
 
-    def __init__(self, costs: Costs, slots: int) -> None:
+    def __init__(self, costs: Costs) -> None:
         self._costs = costs
-        self._slots = slots
         self._jobs: dict[int, dict[Kind, deque[Fit]]] = {}
         self._size = 0
         self._closed = False
@@ -32,7 +31,7 @@ class Backlog:
                 self._size += 1
             self._changed.notify_all()
 
-    def take(self, on_idle: Callable[[], None]) -> list[Fit]:
+    def take(self, threads: int, on_idle: Callable[[], None]) -> list[Fit]:
         """Wait for one long fit or a batch of short ones, all of one kind. Empty once the backlog is closed."""
         with self._changed:
             while not self._jobs and not self._closed:
@@ -45,7 +44,7 @@ class Backlog:
             kind = max(kinds, key=self._costs.seconds)
             waiting = kinds[kind]
             # Batches shrink as the backlog does, so that its last fits are spread over all the cores.
-            most = min(BATCH_SECONDS / max(self._costs.seconds(kind), 1e-4), self._size / (2 * self._slots))
+            most = min(BATCH_SECONDS / max(self._costs.seconds(kind), 1e-4), self._size / (2 * threads))
             batch = [waiting.popleft() for _ in range(max(1, min(int(most), len(waiting))))]
             self._size -= len(batch)
             if not waiting:

@@ -11,6 +11,7 @@ from wekafusion.engine.fit import Fit, Outcome
 from wekafusion.errors import FitError, ResourceError
 
 GRACE_SECONDS = 0.5  # WEKA's learners answer an interrupt within 0.2 s.
+INTERRUPTED = Outcome(0.0, failure="interrupted", transient=True)
 
 
 class Stop:
@@ -59,7 +60,7 @@ def execute(fit: Fit, stop: Stop, time_limit: float | None = None) -> Outcome:
             transient = isinstance(error, ResourceError)
             outcome = Outcome(time.thread_time() - start, failure=str(error), transient=transient)
     # A learner may swallow the interrupt and hand back half a model, so nothing that ends after a stop is trusted.
-    return Outcome(outcome.seconds, failure="interrupted", transient=True) if stop.requested else outcome
+    return INTERRUPTED if stop.requested else outcome
 
 
 def _execute_within(fit: Fit, stop: Stop, limit: float) -> Outcome:

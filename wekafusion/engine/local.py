@@ -2,7 +2,7 @@
 
 import multiprocessing
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from wekafusion.engine.execute import Stop, execute
@@ -16,8 +16,11 @@ IN_PROCESS_SECONDS = 0.5
 class Runner(Protocol):
     """Somewhere to run fits. The engine calls `run` from `threads` threads, with batches of one learner's fits."""
 
-    cores: int
-    threads: int
+    @property
+    def cores(self) -> int: ...
+
+    @property
+    def threads(self) -> int: ...
 
     def run(self, batch: list[Fit], stop: Stop) -> Iterator[Outcome]: ...
 
@@ -34,6 +37,15 @@ def count_jobs(jobs: int | None) -> int:
     return max(1, cores + 1 + (jobs or -1))
 
 
+def run_here(batch: list[Fit], stop: Stop, time_limit: float | None) -> Iterable[Outcome]:
+    """Run one learner's fits on this thread."""
+    if batch[0].learner.holds_gil:
+        from wekafusion.engine.processes import run_quietly
+
+        return run_quietly(batch, stop, time_limit)
+    return (execute(fit, stop, time_limit) for fit in batch)
+
+
 class LocalRunner:
     def __init__(self, jobs: int | None, time_limit: float | None) -> None:
         self.cores = self.threads = count_jobs(jobs)
@@ -41,18 +53,16 @@ class LocalRunner:
         self._python_seconds = 0.0
 
     def run(self, batch: list[Fit], stop: Stop) -> Iterator[Outcome]:
-        if not batch[0].learner.holds_gil:
-            yield from (execute(fit, stop, self._time_limit) for fit in batch)
-            return
-        from wekafusion.engine import processes
-
+        holds_gil = batch[0].learner.holds_gil
         worth_it = self._time_limit is not None or (self.cores > 1 and self._python_seconds > IN_PROCESS_SECONDS)
-        if worth_it and not multiprocessing.current_process().daemon:
-            yield from processes.run_apart(batch, stop, self._time_limit)
-        else:
-            outcomes = processes.run_quietly(batch, stop, self._time_limit)
-            self._python_seconds += sum(outcome.seconds for outcome in outcomes)
-            yield from outcomes
+        if holds_gil and worth_it and not multiprocessing.current_process().daemon:
+            from wekafusion.engine.processes import run_apart
+
+            yield from run_apart(batch, stop, self._time_limit)
+            return
+        for outcome in run_here(batch, stop, self._time_limit):
+            self._python_seconds += outcome.seconds * holds_gil
+            yield outcome
 
     def close(self) -> None:
         pass

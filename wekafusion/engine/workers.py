@@ -17,7 +17,7 @@ POLL_SECONDS = 0.05
 
 class Workers:
     def __init__(self, runner: Runner, cache: Cache | None, costs: Costs) -> None:
-        self.backlog = Backlog(costs, runner.threads)
+        self.backlog = Backlog(costs)
         self._runner = runner
         self._cache = cache
         self._costs = costs
@@ -29,13 +29,17 @@ class Workers:
 
     def submit(self, fits: list[tuple[int, Fit]]) -> None:
         self.backlog.add(fits)
-        while len(self._threads) < min(self._runner.threads, len(self.backlog)):
+        self._staff()
+
+    def _staff(self) -> None:
+        for _ in range(min(self._runner.threads - len(self._threads), len(self.backlog))):
             thread = threading.Thread(target=self._work, name="wekafusion-worker", daemon=True)
             thread.start()
             self._threads.append(thread)
 
     def wait(self) -> None:
         """Let the workers get on for a moment. Only an idle one cuts this short, which spares them the GIL."""
+        self._staff()  # A cluster may have grown.
         self._wanted.wait(POLL_SECONDS)
         self._wanted.clear()
 
@@ -53,7 +57,7 @@ class Workers:
 
     def _work(self) -> None:
         try:
-            while batch := self.backlog.take(on_idle=self._wanted.set):
+            while batch := self.backlog.take(self._runner.threads, on_idle=self._wanted.set):
                 for fit, outcome in zip(batch, self._runner.run(batch, self._stop), strict=True):
                     if self._cache is not None and not outcome.transient and not fit.keep:
                         self._cache.put(fit.key, outcome)
