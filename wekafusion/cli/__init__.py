@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from wekafusion.cli import cache, compare, replicate
+from wekafusion.cli import cache, compare, describe, replicate
 from wekafusion.cli.terminal import guarded
 from wekafusion.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(compare.compare)
 app.command()(replicate.replicate)
+app.command()(describe.describe)
 app.add_typer(cache.app, name="cache")
 
 

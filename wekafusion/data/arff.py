@@ -3,28 +3,28 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import islice
 
 import numpy as np
 
 from wekafusion.arrays import Floats
 from wekafusion.data import dates, limits
 from wekafusion.data.arff_header import Attribute, read_header
-from wekafusion.data.arff_tokens import MISSING, MISSING_WORDS, UNCLOSED, split_lines, unquote
+from wekafusion.data.arff_tokens import MISSING, MISSING_WORDS, UNCLOSED, spaced, unquote
 from wekafusion.data.table import Field, Table
 from wekafusion.data.text import blocks
 from wekafusion.data.wording import listed, miscount, quoted
 from wekafusion.errors import InputError
 
-_AS_NAN = dict.fromkeys(MISSING_WORDS, "nan")
-_BATCH_CELLS = 20_000  # Words are converted while they are still in the processor's cache.
+_AS_NAN = dict(zip(MISSING_WORDS, ("+nAn", "-nAn"), strict=True))  # spellings that numpy reads and people do not use
+_BATCH_CELLS = 50_000
 _START = re.compile(r"(?:\s|%.*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _FILLED_LINE = re.compile(r"^[ \t]*+[^%\n]", re.MULTILINE)
 _OMITTED_DATE = "\0"  # the label of a date that a sparse row leaves out, which is the number 0
 
-_Row = tuple[int, list[str]]  # a physical line's number and its words
+_Line = tuple[int, str]  # a physical line's number and its words, separated by spaces
 
 
 class _Fault(Exception):
@@ -36,15 +36,21 @@ def is_arff(text: str) -> bool:
 
 
 def parse_arff(text: str, name: str, origin: str) -> Table:
-    rows = (row for first, block in blocks(text, origin) for row in enumerate(split_lines(block), first) if row[1])
-    header = read_header(rows, origin)
+    filled = _filled_lines(text, origin)
+    header = read_header(((line, words.split()) for line, words in filled), origin)
     body = _Body(header.attributes, origin, _room(text, len(header.attributes), origin))
-    body.read(rows)
+    while batch := list(islice(filled, max(_BATCH_CELLS // body.width, 8))):
+        body.read(batch)
     fields = tuple(reader.field(body.values[at, : len(body.lines)]) for at, reader in enumerate(body.readers))
     weights, lines = np.array(body.weights, dtype=float), np.array(body.lines, dtype=np.int64)
     table = Table(name, origin, fields, weights, lines, tuple(header.outputs), tuple(header.inputs))
     dated = (_dated(table, column, attribute) for column, attribute in zip(fields, header.attributes, strict=True))
     return replace(table, fields=tuple(dated))
+
+
+def _filled_lines(text: str, origin: str) -> Iterator[_Line]:
+    for first, block in blocks(text, origin):
+        yield from [line for line in enumerate(spaced(block).split("\n"), first) if line[1].strip()]
 
 
 def _room(text: str, width: int, origin: str) -> int:
@@ -64,18 +70,6 @@ class _Numbers:
 
     def __getitem__(self, word: str) -> float:
         return _number(word)
-
-    def convert(self, words: list[str]) -> Floats:
-        try:
-            values = np.fromiter(map(float, words), float, len(words))
-        except ValueError:
-            try:
-                values = np.fromiter(map(float, map(_AS_NAN.get, words, words)), float, len(words))
-            except ValueError:
-                return np.array([_number(word) for word in words])
-        if np.isinf(values).any() or "_" in "".join(words):
-            return np.array([_number(word) for word in words])
-        return values
 
     def field(self, values: Floats) -> Field:
         return Field(self.attribute.name, "numeric", values)
@@ -120,9 +114,6 @@ class _Labels(dict[str, float]):
                 return label
         raise _Fault(f"{quoted(text)} is not among the declared labels ({listed(self.attribute.labels)})")
 
-    def convert(self, words: list[str]) -> Floats:
-        return np.fromiter(map(self.__getitem__, words), float, len(words))
-
     def field(self, values: Floats) -> Field:
         column = Field(self.attribute.name, "nominal", values, tuple(self.index))
         return column if self.attribute.kind == "nominal" else column.relabelled(column.labels)
@@ -140,68 +131,66 @@ class _Body:
         self.values[[each.kind in ("text", "nominal") and not each.labels for each in attributes]] = np.nan
         self.weights: list[float] = []
         self.lines: list[int] = []
-        self.waiting: list[list[str]] = []  # the latest full rows, not yet converted
+        self.converters: dict[int | str, Callable[[str], float]] = {
+            column: _Disguised(reader).__getitem__
+            for column, reader in enumerate(self.readers)
+            if isinstance(reader, _Labels)
+        }
 
-    def read(self, rows: Iterator[_Row]) -> None:
-        batch = max(_BATCH_CELLS // self.width, 16)
-        for line, words in rows:
-            weight = 1.0
-            if len(words) == self.width and words[-1] not in ("}", UNCLOSED) and words[0] != "{":
-                self.waiting.append(words)
-            else:
+    def read(self, batch: list[_Line]) -> None:
+        try:
+            self._read_at_once(batch)
+        except (ValueError, _Fault):
+            for line, words in batch:
                 try:
-                    weight = self._read_unusual(line, words)
+                    self._read_row(line, words.split())
                 except _Fault as fault:
-                    self._convert_waiting()
                     raise InputError(f"{self.origin}, line {line}: {fault}.") from None
-            self.weights.append(weight)
-            self.lines.append(line)
-            if len(self.waiting) == batch:
-                self._convert_waiting()
-        self._convert_waiting()
 
-    def _read_unusual(self, line: int, words: list[str]) -> float:
-        """Take a row that is sparse, weighted or broken, and return its weight."""
+    def _read_at_once(self, batch: list[_Line]) -> None:
+        """The quick way, for sound rows in full. It gives up on anything else, and `_read_row` then decides."""
+        lines, rows = zip(*batch, strict=True)
+        text, weights = "\n".join(rows), [1.0] * len(rows)
+        if "{" in text:
+            weighed = [_without_weight(row.rsplit(maxsplit=3)) for row in rows]
+            text, weights = "\n".join(" ".join(words) for words, _ in weighed), [weight for _, weight in weighed]
+        if any(mark in text for mark in ("{", "}", UNCLOSED)) or ("A" in text and "nAn" in text):
+            raise ValueError
+        for word, disguise in _AS_NAN.items():
+            text = text.replace(word, disguise) if word[0] in text else text
+        values = np.loadtxt(text.split("\n"), comments=None, converters=self.converters, ndmin=2, encoding=None)
+        if values.shape != (len(rows), self.width) or np.isinf(values).any():
+            raise ValueError
+        self.values[:, len(self.lines) : len(self.lines) + len(rows)] = values.T
+        self.lines += lines
+        self.weights += weights
+
+    def _read_row(self, line: int, words: list[str]) -> None:
         if words[-1] == UNCLOSED:
             raise _Fault("a quote is never closed. Write an apostrophe as \\' within a quoted value")
-        weight = 1.0
-        if len(words) > 3 and words[-3] == "{" and words[-1] == "}":
-            words, weight = words[:-3], _weight(words[-2])
+        words, weight = _without_weight(words)
         if words[0] == "{":
-            self._convert_waiting()
-            self._read_sparse(line, words)
+            cells = self._sparse(words)
         elif len(words) == self.width:
-            self.waiting.append(words)
+            cells = dict(enumerate(words))
         else:
             raise _Fault(miscount([*map(unquote, words)], [reader.attribute.name for reader in self.readers]))
-        return weight
+        self.values[list(cells), len(self.lines)] = [self._value(line, column, word) for column, word in cells.items()]
+        self.lines.append(line)
+        self.weights.append(weight)
 
-    def _read_sparse(self, line: int, words: list[str]) -> None:
+    def _sparse(self, words: list[str]) -> dict[int, str]:
         if words[-1] != "}" or len(words) % 2:
             raise _Fault("a sparse row must be pairs of index and value, between { and }")
-        cells: dict[int, float] = {}
+        cells: dict[int, str] = {}
         for index, word in zip(words[1:-1:2], words[2:-1:2], strict=True):
             column = int(index) if index.isdecimal() and len(index) < 10 else self.width
             if column >= self.width:
                 raise _Fault(f"the sparse index {quoted(unquote(index))} is not between 0 and {self.width - 1}")
             if column in cells:
                 raise _Fault(f"the sparse index {column} occurs twice")
-            cells[column] = self._value(line, column, word)
-        self.values[list(cells), len(self.lines)] = list(cells.values())
-
-    def _convert_waiting(self) -> None:
-        rows, self.waiting = self.waiting, []
-        if not rows:
-            return
-        words, span = list(chain.from_iterable(rows)), slice(len(self.lines) - len(rows), len(self.lines))
-        try:
-            for column, reader in enumerate(self.readers):
-                self.values[column, span] = reader.convert(words[column :: self.width])
-        except _Fault:
-            for line, row in zip(self.lines[span], rows, strict=True):
-                for column, word in enumerate(row):
-                    self._value(line, column, word)
-            raise
+            cells[column] = word
+        return cells
 
     def _value(self, line: int, column: int, word: str) -> float:
         reader = self.readers[column]
@@ -211,11 +200,27 @@ class _Body:
             raise InputError(f"{self.origin}, line {line}, column {quoted(reader.attribute.name)}: {fault}.") from None
 
 
-def _weight(word: str) -> float:
-    weight = _number(word)
+class _Disguised(dict[str, float]):
+    """A column's labels, looked up by words in which the marks for missing were respelt for numpy."""
+
+    def __init__(self, labels: _Labels) -> None:
+        self.labels = labels
+
+    def __missing__(self, disguised: str) -> float:
+        word = disguised
+        for original, disguise in _AS_NAN.items():
+            word = word.replace(disguise, original)
+        self[disguised] = self.labels[word]
+        return self[disguised]
+
+
+def _without_weight(words: list[str]) -> tuple[list[str], float]:
+    if len(words) <= 3 or words[-3] != "{" or words[-1] != "}":
+        return words, 1.0
+    weight = _number(words[-2])
     if not weight >= 0:
-        raise _Fault(f"the row's weight {quoted(unquote(word))} is not a number of at least 0")
-    return weight
+        raise _Fault(f"the row's weight {quoted(unquote(words[-2]))} is not a number of at least 0")
+    return words[:-3], weight
 
 
 def _dated(table: Table, column: Field, attribute: Attribute) -> Field:

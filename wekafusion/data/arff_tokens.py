@@ -1,7 +1,7 @@
 """ARFF's lexical rules, as WEKA's tokenizer applies them, and their inverse.
 
 Quoted text is first rewritten as an apostrophe followed by hexadecimal digits. No word then holds a separator, so
-whole blocks can be cut up by `str.split`, which is several times as fast as matching each word.
+lines can be cut up by `str.split` or `numpy.loadtxt`, which is many times as fast as matching each word.
 """
 
 import re
@@ -11,7 +11,7 @@ MISSING = "?"
 MISSING_WORDS = (MISSING, "<null>")  # The second is KEEL's.
 UNCLOSED = '"'  # the word that stands for a quote that its line never closes
 
-_SPECIAL = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|'.*|".*|%.*""")
+_SPECIAL = re.compile(r"""('(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+"|'.*|".*|%.*)""")
 _CLOSED = re.compile(r"""(['"])(?:(?!\1)[^\\]|\\.)*+\1""")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
 _ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
@@ -21,13 +21,16 @@ _BARE = re.compile(r"""[^\s\x00-\x20,'"%{}\\]+""")
 _QUOTING = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t", "\0": r"\000"})
 
 
-def split_lines(block: str) -> list[list[str]]:
-    """The words of each line, without comments. `unquote` gives a word's text."""
+def spaced(block: str) -> str:
+    """The same lines without comments, and with white space between words only. `unquote` gives a word's text."""
     if any(mark in block for mark in "'\"%"):
-        block = _SPECIAL.sub(lambda special: _rewrite(special[0]), block)
+        parts = _SPECIAL.split(block)
+        parts[1::2] = map(_rewrite, parts[1::2])
+        block = "".join(parts)
     block = block.replace(",", " ").replace("{", " { ").replace("}", " } ")
-    split = _WORD.findall if not block.isascii() and _WIDE_SPACE.search(block) else str.split
-    return list(map(split, block.split("\n")))
+    if not block.isascii() and _WIDE_SPACE.search(block):
+        block = _WORD.sub(lambda word: _hexadecimal(word[0]) if _WIDE_SPACE.search(word[0]) else word[0], block)
+    return block
 
 
 def unquote(word: str) -> str:
@@ -45,7 +48,11 @@ def _rewrite(special: str) -> str:
         return ""
     if not _CLOSED.fullmatch(special):
         return f" {UNCLOSED} "
-    return f" '{_ESCAPE.sub(_unescape, special[1:-1]).encode().hex()} "
+    return _hexadecimal(_ESCAPE.sub(_unescape, special[1:-1]))
+
+
+def _hexadecimal(text: str) -> str:
+    return f" '{text.encode().hex()} "
 
 
 def _unescape(escape: re.Match[str]) -> str:

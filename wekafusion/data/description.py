@@ -42,7 +42,7 @@ class Description:
 
 def describe(table: Table, target: str | None = None, keep: Collection[str] = ()) -> Description:
     """A broken cell raises `InputError`, as it does in `load`."""
-    chosen, notices = choose_class(table, target)
+    chosen, notices = choose_class(table, next(iter(table.outputs), None) if target is None else target)
     classes = chosen.labelled()
     decisions = decide_columns(table, classes, kept_names(table, keep))
     try:
@@ -51,7 +51,7 @@ def describe(table: Table, target: str | None = None, keep: Collection[str] = ()
     except InputError as error:
         refusal = str(error)
     columns = tuple(
-        _facts(classes, "class") if field is chosen else _facts(field, _use(decision))
+        _facts(chosen if refusal else classes, "class") if field is chosen else _facts(field, _use(decision))
         for field, decision in zip(table.fields, decisions, strict=True)
     )
     return Description(
