@@ -25,6 +25,11 @@ class Notice(UserWarning):
     """Something was decided for the user. Commands print these to standard error."""
 
 
+def printable(text: object) -> str:
+    """Text from a user's file, with anything that could steer a terminal spelled out."""
+    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in str(text))
+
+
 def notify(message: str) -> None:
     """Tell the user what was decided for them."""
     warnings.warn(message, Notice, stacklevel=3)

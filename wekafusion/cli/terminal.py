@@ -6,12 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from wekafusion.errors import InputError, Notice, WekaFusionError
-
-
-def printable(text: object) -> str:
-    """Text from a user's file, with anything that could steer a terminal spelled out."""
-    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in str(text))
+from wekafusion.errors import InputError, Notice, WekaFusionError, printable
 
 
 def say(text: object) -> None:
