@@ -3,20 +3,24 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from wekafusion.errors import InputError
-from wekafusion.files import as_cell, filled, finish_filling, from_cell
+from wekafusion.files import as_cell, filled, filling, finish_filling, from_cell
 
 FORMAT = 1
 RUN_FILE = "run.json"
 # Columns with these names hold text, in any table. All others hold numbers.
 TEXT_COLUMNS = ("dataset", "method", "learner", "message", "protocol", "actual", "prediction")
-_OUR_NAMES = ("run.json", "errors.csv", "inner_errors.csv", "weights.csv", "failures.csv", "report.*", "results.arff")
+_OUR_NAMES = (
+    *(RUN_FILE, "errors.csv", "inner_errors.csv", "weights.csv", "failures.csv"),
+    *("report.html", "report.md", "report.tex", "results.arff", "relative-errors.csv"),
+)
 _OUR_FOLDERS = ("tables", "figures", "probabilities")
 
 
@@ -31,8 +35,26 @@ def check_folder(folder: Path, inputs: Iterable[object] = ()) -> None:
     for source in inputs:
         if isinstance(source, str | os.PathLike) and Path(source).resolve() in ours | {p.resolve() for p in at_risk}:
             raise InputError(f"{source} is an input, and the results would overwrite it. Choose another folder.")
-    if at_risk and not holds_results(folder):
-        raise InputError(f"{at_risk[0]} exists and is not part of earlier results. Choose another folder.")
+    _check_ours(folder, at_risk if not holds_results(folder) else [path for path in at_risk if not path.is_dir()])
+
+
+def fill(folder: Path, **parts: Callable[[Path], None]) -> None:
+    """Replace parts of a folder, each written by its function. All are written before any file is replaced."""
+    check_folder(folder)
+    with ExitStack() as stack:
+        for part, write_part in parts.items():
+            stage = stack.enter_context(filling(folder, part))
+            write_part(stage)
+            _check_ours(folder, [folder / path.relative_to(stage) for path in stage.rglob("*") if path.is_file()])
+
+
+def _check_ours(folder: Path, paths: Iterable[Path]) -> None:
+    ours = filled(folder)
+    if not ours and holds_results(folder):
+        return  # Results that were copied without the hidden lists of their files.
+    for path in paths:
+        if path.exists() and path not in ours:
+            raise InputError(f"{path} exists and is not part of earlier results. Move it, or choose another folder.")
 
 
 def holds_results(folder: Path) -> bool:

@@ -11,7 +11,6 @@ import pandas as pd
 
 from wekafusion.errors import InputError, unknown
 from wekafusion.experiment import folder as disk
-from wekafusion.files import filling
 from wekafusion.selection import Selection, select
 
 ProbabilitySources = dict[tuple[str, int], Callable[[], pd.DataFrame]]
@@ -35,10 +34,11 @@ class Results:
         return results
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the figures to a folder, from which `read` and `wekafusion report` can take them."""
-        disk.check_folder(Path(folder))
-        with filling(Path(folder), "data") as stage:
-            self.write(stage)
+        """Write the figures to a folder, from which `read` and `wekafusion report` can take them.
+
+        A report of earlier results in that folder is removed, since it would no longer be true.
+        """
+        disk.fill(Path(folder), data=self.write, report=lambda _: None)
 
     def write(self, empty_folder: Path) -> None:
         disk.write(empty_folder, self.run, self.tables)

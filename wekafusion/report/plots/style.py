@@ -1,0 +1,16 @@
+"""What all figures share. Colour never carries a meaning alone: marker, fill or dash repeats it."""
+
+from wekafusion.report.document import one_line
+
+# From the palette of Okabe and Ito, which colour-blind readers can tell apart. These also differ in lightness.
+BLUE, ORANGE, VERMILION, SKY = "#0072B2", "#E69F00", "#D55E00", "#56B4E9"
+BLACK, GREY, LIGHT = "#000000", "#666666", "#D0D0D0"
+WIDTH = 6.5  # Inches: the text of a page.
+LINE = 0.16  # Inches for one row of labels.
+_LONGEST = 44
+
+
+def label(name: str) -> str:
+    """A name from a user's file, fit for an axis. A long one loses its middle, since variants differ at the end."""
+    text = one_line(name)
+    return text if len(text) <= _LONGEST else f"{text[:15]}…{text[16 - _LONGEST :]}"
