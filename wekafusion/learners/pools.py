@@ -29,9 +29,18 @@ PAPER = (
 STACKING_META = WekaLearner(
     "model trees", "weka.classifiers.meta.ClassificationViaRegression", ("-W", "weka.classifiers.trees.M5P")
 )
+SEQUENTIAL_NAMES = ("LDC", "QDC", "NB", "3NN", "TREE")
 
-# Each pool is made on demand, in this order, so that naming WEKA learners imports no scikit-learn.
-POOLS: dict[str, Callable[[], Sequence[Learner]]] = {"paper": lambda: PAPER}
+
+def _sequential() -> Sequence[Learner]:
+    from wekafusion.learners.classical import POOL
+
+    return POOL
+
+
+# A pool is made only when it or a member is named, so that naming WEKA learners imports no scikit-learn.
+POOLS: dict[str, Callable[[], Sequence[Learner]]] = {"paper": lambda: PAPER, "sequential": _sequential}
+_POOL_OF = {learner.name: "paper" for learner in PAPER} | dict.fromkeys(SEQUENTIAL_NAMES, "sequential")
 
 
 def resolve(specs: LearnerSpecs, taken: Iterable[str] = ()) -> tuple[Learner, ...]:
@@ -86,12 +95,10 @@ def _from_text(text: str) -> Iterator[Learner]:
 
 
 def _one(text: str) -> Learner:
-    known = list(POOLS)
-    for pool in POOLS.values():
-        for learner in pool():
-            if learner.name.lower() == text.lower():
-                return learner
-            known.append(learner.name)
+    for name, pool in _POOL_OF.items():
+        if name.lower() == text.lower():
+            return next(learner for learner in POOLS[pool]() if learner.name == name)
+    known = [*POOLS, *_POOL_OF]
     try:
         return WekaLearner.parse(text)
     except InputError as error:
