@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -11,6 +12,7 @@ from wekafusion.errors import InputError
 from wekafusion.folds import OuterFold, check_size, cross_validation, nest, share
 from wekafusion.learners import Learner, LearnerSpecs, resolve
 from wekafusion.methods import METHODS, Method, find_methods
+from wekafusion.methods.sequential import expected_fits, find_final
 from wekafusion.selection import check_alpha
 
 # Learners' names head the columns of a table beside these.
@@ -41,6 +43,7 @@ class Design:
         check_alpha(self.alpha)
         if not self.pool:
             raise InputError("The pool has no learners.")
+        _ = self.finals  # A final learner that does not exist is refused before any fit.
 
     @classmethod
     def of(
@@ -51,9 +54,15 @@ class Design:
         **settings: Any,
     ) -> "Design":
         chosen = find_methods(methods)
-        pool = resolve(learners, taken=[*METHODS, *_RESERVED])
-        rivals = resolve(against, taken=[*METHODS, *(learner.name for learner in pool)])
+        taken = [*METHODS, *(method.name for method in chosen)]
+        pool = resolve(learners, taken=[*taken, *_RESERVED])
+        rivals = resolve(against, taken=[*taken, *(learner.name for learner in pool)])
         return cls(pool, chosen, rivals, **settings)
+
+    @cached_property
+    def finals(self) -> dict[str, Learner]:
+        """The final learner of each sequential method."""
+        return {method.name: find_final(method.final, self.pool) for method in self.methods if method.final}
 
     @property
     def needs_inner_folds(self) -> bool:
@@ -77,13 +86,15 @@ class Design:
         return [nest(labels, split, self.inner_folds) for split in splits]
 
     def fit_counts(self) -> Counter[str]:
-        """The fits of each learner in one repetition on one data set."""
+        """The fits of each learner in one repetition on one data set. For sequential methods this is a guess."""
         if not self.needs_inner_folds:
             each = self.folds
         elif self.share_folds:
             each = self.folds * (self.folds + 1) // 2
         else:
             each = self.folds * (self.inner_folds + 1 + self.stacks)
+        if self.finals:
+            each += self.folds * expected_fits(self.folds - 1 if self.share_folds else self.inner_folds)
         counts = Counter({learner.name: each for learner in self.pool})
         for learner in [*self.rivals, *(method.meta for method in self.methods if method.meta is not None)]:
             counts[learner.name] += self.folds

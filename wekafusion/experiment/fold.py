@@ -1,7 +1,7 @@
 """One outer fold: its fits, and every method's predictions derived from them. Nothing here reads a test label."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,8 +9,9 @@ from wekafusion.arrays import Floats
 from wekafusion.data import Dataset
 from wekafusion.engine import Fit, Job, Outcome
 from wekafusion.experiment.design import Design
-from wekafusion.folds import OuterFold
+from wekafusion.folds import OuterFold, Split
 from wekafusion.methods import Method, PoolRun, meta_problem, run_pool
+from wekafusion.methods.sequential import run_sequential
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,7 @@ class Prediction:
     """What a method, learner or rival says of an outer test fold.
 
     `seconds` is the CPU time of the fits that it would need if it were run alone. `weights` names a method's members.
+    A sequential method also gives its `steps`, tried and kept, and the members that it `left_out` for failing.
     """
 
     name: str
@@ -25,6 +27,8 @@ class Prediction:
     seconds: float = np.nan
     weights: dict[str, float] | None = None
     failure: str | None = None
+    steps: tuple[int, int] | None = None
+    left_out: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, outcome: Outcome) -> "Prediction":
@@ -65,13 +69,50 @@ def run_fold(design: Design, data: Dataset, fold: OuterFold, keep_pool: bool = F
 def _fit_and_combine(design: Design, data: Dataset, fold: OuterFold) -> Job[tuple[PoolRun, list[Prediction]]]:
     finals = dict.fromkeys([fold.split, fold.stacked] if design.stacks else [fold.split])
     pool = yield from run_pool(design.pool, data, fold.inner, list(finals))
-    return pool, (yield from apply_methods(design.methods, design.alpha, data, fold, pool))
+    fusing = [method for method in design.methods if method.final is None]
+    fused, sequenced = yield [
+        apply_methods(fusing, design.alpha, data, fold, pool),
+        _sequence(design, data, fold, pool),
+    ]
+    by_name = {prediction.name: prediction for prediction in (*fused, *sequenced)}
+    return pool, [by_name[method.name] for method in design.methods]
+
+
+def _sequence(design: Design, data: Dataset, fold: OuterFold, pool: PoolRun) -> Job[list[Prediction]]:
+    """The predictions of the sequential methods, from one chain of the learners that worked."""
+    if not design.finals or not pool.learners:
+        return [Prediction(name) for name in design.finals]
+    folds = [Split(inner.split.train, inner.rows) for inner in fold.inner]
+    finals = [final for final in design.finals.values() if final.name not in pool.failures]
+    run = yield from run_sequential(pool.learners, finals, data, fold.split, folds)
+    descents = run.descents.values()
+    fits = yield [Fit(descent.final, run.stages[descent.best_step], fold.split) for descent in descents]
+    outcomes: dict[str, Outcome] = dict(zip(run.descents, fits, strict=True))
+
+    def prediction(name: str, final: str) -> Prediction:
+        if final not in outcomes:
+            reason = (pool.failures | run.failures).get(final)
+            return Prediction(name, failure=f"{final} failed: {reason}" if reason else "every member failed")
+        outcome, descent = outcomes[final], run.descents[final]
+        members = [learner.name for learner in run.pool if descent.best_step > 0 or learner.name == final]
+        return Prediction(
+            name,
+            outcome.probabilities,
+            run.seconds[final] + outcome.seconds,
+            {member: 1 / len(members) for member in members} or None,
+            outcome.failure,
+            (descent.steps, descent.best_step),
+            {learner.name: run.failures[learner.name] for learner in pool.learners if learner.name in run.failures},
+        )
+
+    return [prediction(name, final.name) for name, final in design.finals.items()]
 
 
 def apply_methods(
     methods: Sequence[Method], alpha: float, data: Dataset, fold: OuterFold, pool: PoolRun
 ) -> Job[list[Prediction]]:
     """Each method's predictions from the pool's fits. Only a meta learner needs a fit of its own."""
+    assert all(method.final is None for method in methods), "a sequential method needs more than the pool's fits"
     if not pool.learners:
         return [Prediction(method.name) for method in methods]
     return (yield [_apply(method, alpha, data, fold, pool) for method in methods])

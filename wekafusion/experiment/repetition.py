@@ -37,6 +37,8 @@ class Repetition:
                 folds = {f"inner_{number}": error for number, error in enumerate(errors.tolist(), 1)}
                 tables["inner_errors"].append(key | {"learner": name} | folds)
             for each in run.predictions:
+                for name, reason in each.left_out.items():
+                    tables["failures"].append(key | {"learner": f"{name} in {each.name}", "message": reason})
                 if each.failure is not None:
                     tables["failures"].append(key | {"learner": each.name, "message": each.failure})
                 elif each.weights is not None:

@@ -31,6 +31,7 @@ class Method:
     """`test` picks the group, or all learners take part. `weigh` weighs the group, or all count the same.
 
     The members' probabilities are then fused by `rule`, unless there is a `meta` learner to be trained on them.
+    With a `final` learner, the method is sequential combining, which makes fits of its own (see `sequential`).
     """
 
     name: str
@@ -38,10 +39,11 @@ class Method:
     weigh: Callable[[Evidence], Floats] | None = None
     rule: Rule = average
     meta: Learner | None = None
+    final: str | None = None
 
     @property
     def needs_evidence(self) -> bool:
-        return any(part is not None for part in (self.test, self.weigh, self.meta))
+        return any(part is not None for part in (self.test, self.weigh, self.meta, self.final))
 
     def combine(self, evidence: Evidence, alpha: float) -> Combination:
         if self.test is None:

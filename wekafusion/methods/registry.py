@@ -1,13 +1,15 @@
 """Every named method."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from wekafusion.arrays import Floats
 from wekafusion.errors import unknown
 from wekafusion.fusion.greedy import greedy_counts
-from wekafusion.learners import STACKING_META
+from wekafusion.fusion.rules import RULES, apply_rule
+from wekafusion.learners import SEQUENTIAL_NAMES, STACKING_META
 from wekafusion.methods.evidence import Evidence
 from wekafusion.methods.method import Method
 from wekafusion.selection import TESTS
@@ -33,6 +35,12 @@ def _greedy(evidence: Evidence) -> Floats:
     return greedy_counts(evidence.probabilities, evidence.labels, evidence.weights)
 
 
+def _fixed(rule: str, probabilities: Floats, _weights: Floats) -> Floats:
+    return apply_rule(rule, probabilities)
+
+
+SEQUENTIAL = "sequential-"  # Followed by the name of the final learner.
+
 METHODS = {
     method.name: method
     for method in [
@@ -44,6 +52,8 @@ METHODS = {
         Method("stacking", meta=STACKING_META),
         Method("cawpe", weigh=_cawpe),
         Method("greedy", weigh=_greedy),
+        *(Method(rule, rule=partial(_fixed, rule)) for rule in RULES),
+        *(Method(SEQUENTIAL + name.lower(), final=name) for name in SEQUENTIAL_NAMES),
     ]
 }
 
@@ -61,7 +71,12 @@ def find_methods(names: str | Iterable[str] | None) -> tuple[Method, ...]:
     if names is None:
         names = DEFAULT_METHODS
     wanted = [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
-    for name in wanted:
-        if name not in METHODS:
-            raise unknown("method", name, METHODS)
-    return tuple(METHODS[name] for name in dict.fromkeys(wanted))
+    return tuple(map(_find, dict.fromkeys(wanted)))
+
+
+def _find(name: str) -> Method:
+    if name in METHODS:
+        return METHODS[name]
+    if isinstance(name, str) and name.startswith(SEQUENTIAL) and name != SEQUENTIAL:
+        return Method(name, final=name.removeprefix(SEQUENTIAL))
+    raise unknown("method", name, METHODS)
