@@ -1,4 +1,4 @@
-"""WEKA's fold plan, as row indices. Plans are made before any fit and need no Java."""
+"""WEKA's fold plan and the bootstrap, as row indices. Plans are made before any fit and need no Java."""
 
 import hashlib
 from dataclasses import dataclass
@@ -117,6 +117,13 @@ def share(outer: list[Split]) -> list[OuterFold]:
         inner[i].append(InnerFold(split, start=len(first.test)))
         inner[j].append(InnerFold(split, stop=len(first.test)))
     return [OuterFold(split, tuple(folds), split) for split, folds in zip(outer, inner, strict=True)]
+
+
+def bootstrap(rows: int, seed: int) -> Split:
+    """As many rows as there are, drawn with replacement, to train on; the rows never drawn, to test on."""
+    # RandomState's stream is frozen, so a newer numpy draws the same rows.
+    drawn = np.random.RandomState(seed).randint(rows, size=rows, dtype=np.int64)
+    return Split(drawn, np.setdiff1d(np.arange(rows), drawn))
 
 
 @lru_cache(maxsize=3)
