@@ -16,6 +16,7 @@ _HOMES = {
     "select": "selection",
     "compare": "experiment",
     "Results": "experiment",
+    "write_report": "report",
 }
 
 __all__ = ["FitError", "InputError", "Notice", "WekaFusionError", "__version__"]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wekafusion.cli import cache, compare, describe, replicate
+from wekafusion.cli import cache, compare, describe, replicate, report
 from wekafusion.cli.terminal import guarded
 from wekafusion.version import __version__
 
@@ -12,6 +12,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command()(compare.compare)
 app.command()(replicate.replicate)
 app.command()(describe.describe)
+app.command()(report.report)
 app.add_typer(cache.app, name="cache")
 
 

@@ -40,6 +40,8 @@ def compare(
     share_folds: Annotated[
         bool, Option("--share-folds", help="Use the other outer folds as inner folds: under half the fits.")
     ] = False,
+    measure: options.Measure = "error",
+    test: options.Test = "corrected",
     out: Annotated[Path | None, Option(metavar="DIR", help="Write the results and a report here.")] = None,
     probabilities: Annotated[
         bool, Option("--probabilities", help="Also write each row's out-of-fold probabilities to --out.")
@@ -57,7 +59,9 @@ def compare(
         from wekafusion import experiment, jvm, report
         from wekafusion.experiment.folder import check_folder
         from wekafusion.experiment.sources import expand
+        from wekafusion.experiment.view import View
 
+        View(measure, test)  # Refuses a wrong name before any fit.
         jvm.add_classpath(*classpath or ())
         if out is not None:
             check_folder(out, [source for _, source in expand(data)])
@@ -80,9 +84,9 @@ def compare(
             probabilities=probabilities,
             **engine,
         )
-    report.show(results)
+    report.show(results, measure, test)
     if out is not None:
-        report.save(results, out)
+        report.save(results, out, measure, test)
         say(f"The results and report.html are in {out}.")
 
 

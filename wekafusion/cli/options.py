@@ -19,6 +19,18 @@ Classpath = Annotated[
     list[Path] | None, Option(metavar="PATH", help="A jar, a class folder or an unzipped WEKA package of yours.")
 ]
 Alpha = Annotated[float, Option(help="The significance level.")]
+Measure = Annotated[
+    str,
+    Option(
+        metavar="NAME",
+        help="What the tables and tests compare: error, balanced_accuracy, auc, log_loss, brier, kappa, cpu_seconds "
+        "or members.",
+    ),
+]
+Test = Annotated[
+    str,
+    Option(metavar="NAME", help="The t-test within a data set: corrected, or plain as in the Selective Fusion paper."),
+]
 
 Jobs = Annotated[int | None, Option(metavar="N", help="Cores to use. Default: all.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the fits on this Dask cluster.")]

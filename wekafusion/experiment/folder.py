@@ -17,6 +17,7 @@ FORMAT = 1
 RUN_FILE = "run.json"
 # Columns with these names hold text, in any table. All others hold numbers.
 TEXT_COLUMNS = ("dataset", "method", "learner", "message", "protocol", "actual", "prediction")
+_RUN_KEYS = {"kind": str, "settings": dict, "datasets": dict, "fits": dict}
 _OUR_NAMES = (
     *(RUN_FILE, "errors.csv", "inner_errors.csv", "weights.csv", "failures.csv"),
     *("report.html", "report.md", "report.tex", "results.arff", "relative-errors.csv"),
@@ -85,6 +86,9 @@ def read(folder: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     sizes = run.pop("tables", None)
     if not isinstance(sizes, dict) or not all(re.fullmatch(r"[\w-]+", name) for name in sizes):
         raise InputError(f"{folder / RUN_FILE} is damaged: it does not list the tables.")
+    for key, kind in _RUN_KEYS.items():
+        if not isinstance(run.get(key), kind) or not run[key]:
+            raise InputError(f"{folder / RUN_FILE} is damaged: it has no {key!r}.")
     tables = {name: read_table(folder / f"{name}.csv") for name in sizes}
     for name, table in tables.items():
         if len(table) != sizes[name]:

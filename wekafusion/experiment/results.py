@@ -9,8 +9,13 @@ from typing import Any
 
 import pandas as pd
 
+from wekafusion.data.wording import counted
 from wekafusion.errors import InputError, unknown
 from wekafusion.experiment import folder as disk
+from wekafusion.experiment.analysis import Analysis
+from wekafusion.experiment.membership import kept
+from wekafusion.experiment.verdict import verdict
+from wekafusion.experiment.view import MEASURES, View
 from wekafusion.selection import Selection, select
 
 ProbabilitySources = dict[tuple[str, int], Callable[[], pd.DataFrame]]
@@ -85,6 +90,39 @@ class Results:
         """The (data set, repetition) pairs that these results cover."""
         return [(name, number) for name, facts in self.run["datasets"].items() for number in facts["repetitions"]]
 
+    def analysis(self, measure: str = "error", test: str = "corrected", reference: str | None = None) -> Analysis:
+        """All tables and tests for a column of `errors`. `test` is "corrected" or "plain".
+
+        `reference` is what the others are tested against: by default stacking, else the first rival, else select-best.
+        """
+        self._check_comparison()
+        return Analysis(self.errors, self.settings, View(measure, test, reference))
+
+    def means(self, measure: str = "error") -> pd.DataFrame:
+        """A row for each data set, and a column for each method, learner and rival. NaN where any fold failed."""
+        return self.analysis(measure).means
+
+    def significance(
+        self, measure: str = "error", test: str = "corrected", reference: str | None = None
+    ) -> pd.DataFrame:
+        """The t-test of each method, learner and rival against the reference, within each data set."""
+        return self.analysis(measure, test, reference).within
+
+    def across_datasets(
+        self, measure: str = "error", test: str = "corrected", reference: str | None = None
+    ) -> pd.DataFrame:
+        """Averages, ranks, wins and losses, and Wilcoxon's test against the reference."""
+        return self.analysis(measure, test, reference).across
+
+    def verdict(self, measure: str = "error", test: str = "corrected", reference: str | None = None) -> str:
+        """What can be concluded, in plain words."""
+        return verdict(self.analysis(measure, test, reference))
+
+    def kept(self) -> pd.DataFrame:
+        """The share of outer folds in which each learner was kept, by each test on each data set."""
+        self._check_comparison()
+        return kept(self.weights, self.errors, self.settings)
+
     def selection(
         self, test: str = "scott-knott", dataset: str | None = None, repetition: int = 1, fold: int = 1
     ) -> tuple[list[str], Selection]:
@@ -106,6 +144,39 @@ class Results:
         if method not in set(table.method):
             raise unknown("method or learner", method, table.method.unique())
         return table[table.method == method].drop(columns="method").reset_index(drop=True)
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.run['kind']} on {counted(len(self.datasets), 'data set')}>"
+
+    def _repr_html_(self) -> str:
+        from wekafusion import report
+
+        return report.results_html(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The files behind the probabilities may be gone when the pickle is read.
+        held = {pair: partial(pd.DataFrame, source()) for pair, source in self.probability_sources.items()}
+        return vars(self) | {"probability_sources": held}
+
+    def _check_comparison(self) -> None:
+        """A replication may have tables of another form, and a folder may have been edited."""
+        key = ["dataset", "repetition", "fold"]
+        needed = {
+            "errors": [*key, "method", *MEASURES, "train_rows", "test_rows"],
+            "inner_errors": [*key, "learner"],
+            "weights": [*key, "method", *self.settings.get("learners", ())],
+            "failures": [*key, "learner", "message"],
+        }
+        settings = ("learners", "methods", "against", "folds", "inner_folds", "repeats", "seed", "alpha", "share_folds")
+        missing = [f"the setting {name!r}" for name in settings if name not in self.settings]
+        for table, columns in needed.items():
+            missing += [f"{name!r} in {table}.csv" for name in columns if name not in self.tables.get(table, ())]
+        if missing:
+            raise InputError(
+                f"These results of {self.run['kind']} cannot be read as a comparison: they lack {missing[0]}."
+            )
+        if set(self.errors.dataset) != set(self.datasets):
+            raise InputError("These results are damaged: errors.csv and run.json name different data sets.")
 
     def _dataset(self, name: str | None) -> str:
         if name is None and len(self.datasets) == 1:

@@ -69,15 +69,21 @@ def wilcoxon(first: ArrayLike, second: ArrayLike = 0.0) -> float:
     differences = _differences(first, second)
     if not len(differences) or np.isnan(differences).any():
         return math.nan
-    differences = differences[differences != 0]
-    doubled = np.rint(2 * ranks(np.abs(differences))).astype(np.int64)
-    smaller = min(doubled[differences > 0].sum(), doubled[differences < 0].sum())
+    doubled = np.rint(2 * signed_ranks(differences)).astype(np.int64)
+    smaller = min(doubled[doubled > 0].sum(), -doubled[doubled < 0].sum())
     chances = np.zeros(smaller + 1)  # Of each rank sum up to the observed one, if every sign is a coin's toss.
     chances[0] = 1
-    for rank in doubled:
+    for rank in np.abs(doubled):
         chances[rank:] += chances[:-rank].copy()
         chances /= 2
     return min(2 * float(chances.sum()), 1.0)
+
+
+def signed_ranks(differences: ArrayLike) -> Floats:
+    """The rank in size of each difference that is not zero, with its sign. Their sum says which side is ahead."""
+    values = _differences(differences, 0)
+    values = values[values != 0]
+    return np.sign(values) * ranks(np.abs(values))
 
 
 @dataclass(frozen=True, eq=False)

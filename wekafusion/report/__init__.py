@@ -47,6 +47,13 @@ def show(results: Results, measure: str = "error", test: str = "corrected", refe
     print(terminal.render(build(results, measure, test, reference)), flush=True)
 
 
+def results_html(results: Results) -> str:
+    """What `show` prints, for a notebook."""
+    from wekafusion.report.render import html
+
+    return html.fragment(build(results).at("terminal"))
+
+
 def save(
     results: Results,
     folder: str | os.PathLike[str],
@@ -59,6 +66,9 @@ def save(
 
     document = build(results, measure, test, reference)
     disk.fill(Path(folder), data=results.write, report=lambda stage: files.write(document, stage))
+
+
+write_report = save  # Its name at the top of the package.
 
 
 def rebuild(

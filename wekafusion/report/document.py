@@ -49,11 +49,12 @@ class Code(Block):
 
 @dataclass(frozen=True)
 class Cell:
-    """A value with a mark after it, which is a key of the table's `marks`, or in bold."""
+    """A value with a mark after it, which is a key of the table's `marks`, in bold, or in a format of its own."""
 
     value: Any
     mark: str = ""
     bold: bool = False
+    format: str | None = None
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Table(Block):
         return [
             Column(
                 one_line(header),
-                [Cell(self._text(cell.value, header), cell.mark, cell.bold) for cell in cells],
+                [Cell(self._text(cell, header), cell.mark, cell.bold) for cell in cells],
                 numeric=not any(isinstance(cell.value, str) for cell in cells),
             )
             for header, cells in self.cells()
@@ -106,12 +107,13 @@ class Table(Block):
         legend = [f"({mark}) {meaning}." for mark, meaning in self.marks.items() if mark in used]
         return " ".join([*legend, self.note]).strip()
 
-    def _text(self, value: Any, header: str) -> str:
+    def _text(self, cell: Cell, header: str) -> str:
+        value = cell.value
         if isinstance(value, str):
             return one_line(value)
         if pd.isna(value):
             return ""
-        spec = self.formats.get(header, "d" if isinstance(value, Integral) else self.format)
+        spec = cell.format or self.formats.get(header, "d" if isinstance(value, Integral) else self.format)
         return p_text(value) if spec == "p" else format(value, spec)
 
 
