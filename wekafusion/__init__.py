@@ -16,6 +16,10 @@ _HOMES = {
     "select": "selection",
     "compare": "experiment",
     "Results": "experiment",
+    "WekaClassifier": "estimators",
+    "SelectiveFusionClassifier": "estimators",
+    "FusionClassifier": "estimators",
+    "load_model": "estimators",
     "write_report": "report",
 }
 
