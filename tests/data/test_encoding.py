@@ -104,7 +104,7 @@ def test_unseen_labels_are_reported(inputs):
 
 def test_training_decides_kinds_scale_and_date_order(schema, write):
     new = encode(write("Day,extra,code,tiny\n01/02/1970,inf,01,5e-7\n1970-01-03,1,2.0,\n"), schema)
-    np.testing.assert_allclose(new.values[:, :3], [[5, 0, 31 * DAY], [np.nan, 1, 2 * DAY]])
+    np.testing.assert_allclose(new.values[:, :3], [[5, 0, 31 * DAY / 1e8], [np.nan, 1, 2 * DAY / 1e8]])
     assert new.labels is None
 
 

@@ -140,10 +140,15 @@ def test_data_that_cannot_be_learned_from_is_refused(text, message, write):
         load(write(text))
 
 
-def j48_training_accuracy(data):
+def instances(data):
     rows = jvm.to_header([(column.name, column.labels) for column in data.schema.columns], data.schema.class_index)
     for row in jvm.to_rows(data.values, data.weights):
         rows.add(row)
+    return rows
+
+
+def j48_training_accuracy(data):
+    rows = instances(data)
     tree = jvm.jclass("weka.classifiers.trees.J48")()
     tree.buildClassifier(rows)
     return np.mean([tree.classifyInstance(row) == row.classValue() for row in rows])
@@ -163,6 +168,15 @@ def test_j48_learns_from_tiny_columns(factor, samples):
 def test_j48_learns_from_a_small_crowded_column(outlier):
     x = np.append(np.random.default_rng(1).uniform(0, 0.002, 3000), outlier)
     assert j48_training_accuracy(load(pd.DataFrame({"x": x, "y": x > 0.001}))) > 0.99
+
+
+def test_a_date_column_does_not_ruin_kstar(samples):
+    iris = load(samples / "iris.arff")
+    minutes = np.random.default_rng(3).integers(0, 500_000, len(iris))
+    rows = instances(load(iris.X.assign(day=pd.to_datetime(minutes, unit="m", origin="2020"), y=iris.y)))
+    scores = jvm.jclass("weka.classifiers.Evaluation")(rows)
+    scores.crossValidateModel(jvm.jclass("weka.classifiers.lazy.KStar")(), rows, 3, jvm.jclass("java.util.Random")(1))
+    assert scores.pctCorrect() > 90  # With milliseconds it is 33.
 
 
 def test_ordinary_columns_are_untouched():

@@ -21,6 +21,9 @@ There is one reading path and one encoding path::
     New rows against a trained `Schema`, matched by name. `Encoded.values` has the schema's layout with the class all
     missing; the true classes, if the source has them, are in `labels` and `classes`. Extra columns are ignored.
     To match an array by position, pass `read_table(array, names=...)` with the training table's `names`.
+`Column`
+    Learners see a number times `10.0 ** scale` (`Column.rescaled`). A date's number is its milliseconds since 1970 in
+    UTC, and its scale is usually negative.
 `Schema.to_json()`, `Schema.from_json(plain)`
     For the model file.
 `to_arff(table)`

@@ -24,9 +24,7 @@ _QUOTING = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t
 def spaced(block: str) -> str:
     """The same lines without comments, and with white space between words only. `unquote` gives a word's text."""
     if any(mark in block for mark in "'\"%"):
-        parts = _SPECIAL.split(block)
-        parts[1::2] = map(_rewrite, parts[1::2])
-        block = "".join(parts)
+        block = _without_quotes(block)
     block = block.replace(",", " ").replace("{", " { ").replace("}", " } ")
     if not block.isascii() and _WIDE_SPACE.search(block):
         block = _WORD.sub(lambda word: _hexadecimal(word[0]) if _WIDE_SPACE.search(word[0]) else word[0], block)
@@ -42,6 +40,17 @@ def quote(text: str) -> str:
     return text if _BARE.fullmatch(text) and text not in MISSING_WORDS else f"'{text.translate(_QUOTING)}'"
 
 
+def _without_quotes(block: str) -> str:
+    if not any(mark in block for mark in '"%\\'):  # The usual case needs no pattern, and is twice as quick.
+        parts = block.split("'")
+        if len(parts) % 2 and "\n" not in "".join(parts[1::2]):
+            parts[1::2] = map(_hexadecimal, parts[1::2])
+            return "".join(parts)
+    parts = _SPECIAL.split(block)
+    parts[1::2] = map(_rewrite, parts[1::2])
+    return "".join(parts)
+
+
 @lru_cache(maxsize=4096)
 def _rewrite(special: str) -> str:
     if special.startswith("%"):
@@ -51,6 +60,7 @@ def _rewrite(special: str) -> str:
     return _hexadecimal(_ESCAPE.sub(_unescape, special[1:-1]))
 
 
+@lru_cache(maxsize=4096)
 def _hexadecimal(text: str) -> str:
     return f" '{text.encode().hex()} "
 

@@ -26,7 +26,7 @@ class Column:
     name: str
     labels: tuple[str, ...] | None = None
     scale: int = 0  # Learners see the source's numbers times ten to this power.
-    date_format: str | None = None  # Set for dates, which learners see as milliseconds: how to read them from text.
+    date_format: str | None = None  # Set for dates, whose numbers are milliseconds since 1970: how to read their text.
 
     def rescaled(self, values: Floats) -> Floats:
         """The source's numbers as learners see them."""
@@ -73,7 +73,7 @@ class Schema:
 def _column_from_json(plain: Any) -> Column:
     match plain:
         case {"name": str(name), "labels": None, "scale": int(scale), "date_format": str() | None as date_format}:
-            if 0 <= scale <= LARGEST_SCALE:
+            if abs(scale) <= LARGEST_SCALE:
                 return Column(name, None, scale, date_format)
         case {"name": str(name), "labels": [*labels]}:
             if all(isinstance(label, str) for label in labels) and len(set(labels)) == len(labels):
@@ -129,11 +129,9 @@ class Dataset:
         column, values = self.schema.columns[index], self.values[:, index]
         if column.labels is not None:
             return Field(column.name, "nominal", values, column.labels)
-        if column.date_format is not None:
-            return Field(column.name, "date", values, date_format=column.date_format)
         if column.scale:  # Dividing again could change the last digit.
             values = self.unscaled.get(column.name, values / 10.0**column.scale)
-        return Field(column.name, "numeric", values)
+        return Field(column.name, "date" if column.date_format else "numeric", values, date_format=column.date_format)
 
     @cached_property
     def digest(self) -> str:

@@ -75,4 +75,4 @@ def _facts(field: Field, use: str) -> ColumnFacts:
 def _use(decision: Decision) -> str:
     if decision.column is None:
         return "left out"
-    return f"feature, × 1e{decision.column.scale}" if decision.column.scale else "feature"
+    return f"feature, times 1e{decision.column.scale}" if decision.column.scale > 0 else "feature"

@@ -11,7 +11,7 @@ import numpy as np
 
 from wekafusion.arrays import Floats, Ints
 from wekafusion.data import dates, numerals
-from wekafusion.data.dataset import Column, Schema
+from wekafusion.data.dataset import Schema
 from wekafusion.data.reading import read_table
 from wekafusion.data.table import Field, Table
 from wekafusion.data.wording import counted, listed, quoted
@@ -48,7 +48,9 @@ def encode(source: Any, schema: Schema) -> Encoded:
             continue
         field = found[column.name]
         if column.labels is None:
-            values[:, index] = _dates(table, field, column) if column.date_format else _numbers(table, field, column)
+            own = _dates(table, field, column.date_format) if column.date_format else _numbers(table, field)
+            values[:, index] = column.rescaled(own)
+            table.check_magnitude(field, values[:, index])
             continue
         codes, unseen = _codes(field, column.labels)
         is_unseen = codes >= len(column.labels)
@@ -70,26 +72,23 @@ def encode(source: Any, schema: Schema) -> Encoded:
     return Encoded(values, table.weights, (*schema.classes, *unseen), labels, tuple(notices))
 
 
-def _numbers(table: Table, field: Field, column: Column) -> Floats:
+def _numbers(table: Table, field: Field) -> Floats:
     if field.kind == "numeric" or field.labels == ("False", "True"):  # An array holds truth values as 0 and 1.
-        own = field.values
-    else:
-        text = _without_missing(field.labelled())
-        own = table.converted(text, numerals.parse_any(text.labels), "a number, as this column was in training")
-        table.refuse(text, ["," in label for label in text.labels], numerals.DOUBTFUL_COMMA)
-    values = column.rescaled(own)
-    table.check_magnitude(field, values)
+        return field.values
+    text = _without_missing(field.labelled())
+    values = table.converted(text, numerals.parse_any(text.labels), "a number, as this column was in training")
+    table.refuse(text, ["," in label for label in text.labels], numerals.DOUBTFUL_COMMA)
     return values
 
 
-def _dates(table: Table, field: Field, column: Column) -> Floats:
+def _dates(table: Table, field: Field, date_format: str) -> Floats:
     if field.kind == "date" and field.as_typed is None:
         return field.values
     text = _without_missing(field.labelled())
     # Training decides whether 01/02/2024 is in January, not the other rows of this file.
-    per_label = dates.parse(text.labels, column.date_format or dates.ISO)
+    per_label = dates.parse(text.labels, date_format)
     per_label = np.where(np.isnan(per_label), dates.parse(text.labels, dates.ISO), per_label)
-    return table.converted(text, per_label, f"a date as in training ({column.date_format}), or as year-month-day")
+    return table.converted(text, per_label, f"a date as in training ({date_format}), or as year-month-day")
 
 
 def _without_missing(text: Field) -> Field:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekafusion.arrays import Floats
-from wekafusion.data import numerals, scaling
+from wekafusion.data import dates, numerals, scaling
 from wekafusion.data.dataset import Column
 from wekafusion.data.grid import ROW_NAMES
 from wekafusion.data.table import Field, Table
@@ -33,7 +33,7 @@ class Decision:
 
 def as_it_is(field: Field) -> Decision:
     labels = field.labels if field.has_labels else None
-    return Decision(field.name, Column(field.name, labels, date_format=field.date_format), field.values)
+    return Decision(field.name, Column(field.name, labels), field.values)
 
 
 def decide(table: Table, field: Field, *, keep: bool, identifiers: bool, remedy: str) -> Decision:
@@ -47,9 +47,8 @@ def decide(table: Table, field: Field, *, keep: bool, identifiers: bool, remedy:
             return Decision(field.name, None, field.values, f"left out as a row identifier ({remedy})")
         return _numeric(table, field, field.values)
     if field.kind == "date":
-        return Decision(
-            field.name, as_it_is(field).column, field.values, "dates, used as milliseconds since 1970 (UTC)"
-        )
+        column = Column(field.name, scale=scaling.for_dates(field.present), date_format=field.date_format or dates.ISO)
+        return Decision(field.name, column, field.values, "dates, used as numbers (the time since 1970, in UTC)")
     return as_it_is(field)
 
 
@@ -65,7 +64,7 @@ def lookalikes(field: Field) -> str:
 
 def _numeric(table: Table, field: Field, values: Floats, remark: str = "") -> Decision:
     table.check_magnitude(field, values)
-    scale = scaling.power_of_ten(values[~np.isnan(values)])
+    scale = scaling.for_numbers(values[~np.isnan(values)])
     if scale:
         remark = f"rescaled by 1e{scale}, because J48 and PART cannot split values so close together"
     return Decision(field.name, Column(field.name, scale=scale), values, remark)

@@ -16,6 +16,8 @@ from wekafusion.data.target import check_class, choose_class
 from wekafusion.data.wording import counted, listed, quoted
 from wekafusion.errors import InputError, notify
 
+_ROWS_AT_ONCE = 4096  # Turning columns into rows is quicker in pieces that fit the processor's cache.
+
 
 def to_dataset(table: Table, target: str | None = None, keep: Collection[str] = ()) -> Dataset:
     """Choose the class, and leave out the rows that have none and the columns that are no features."""
@@ -104,8 +106,10 @@ def _assemble(
     rows = np.flatnonzero(~np.isnan(used[schema.class_column]))
     _check_weights(weights[rows], table.origin)
     values = np.empty((len(rows), len(used)))
-    for index, (column, own) in enumerate(used.items()):
-        values[:, index] = column.rescaled(own[rows])
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = slice(start, start + _ROWS_AT_ONCE)
+        for index, (column, own) in enumerate(used.items()):
+            values[some, index] = column.rescaled(own[rows[some]])
     unscaled = {column.name: own[rows] for column, own in used.items() if column.scale}
     notices = table.notices + notices + remarks(decisions)
     return Dataset(table.name, schema, values, weights[rows], notices, rows, unscaled)

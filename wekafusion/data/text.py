@@ -23,7 +23,9 @@ def read_text(path: Path) -> tuple[str, tuple[str, ...]]:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{path}, line {line}: a NUL byte, so this is not plain text. Save it as UTF-8 ARFF or CSV.")
     guess = f"{path} is not UTF-8 and was read as {encoding}. If letters look wrong, save it as UTF-8."
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")  # DOS ends a file with Ctrl-Z.
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.rstrip("\x1a")  # DOS ends a file with Ctrl-Z.
     if not text or text.isspace():
         raise InputError(f"{path} is empty.")
     return text, () if encoding.startswith("utf") else (guess,)
