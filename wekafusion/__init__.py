@@ -18,6 +18,7 @@ _HOMES = {
     "Results": "experiment",
     "WekaClassifier": "estimators",
     "SelectiveFusionClassifier": "estimators",
+    "SequentialCombiningClassifier": "estimators",
     "FusionClassifier": "estimators",
     "load_model": "estimators",
     "write_report": "report",

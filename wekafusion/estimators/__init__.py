@@ -9,6 +9,7 @@ from wekafusion.estimators.base import Estimator
 from wekafusion.estimators.fusion import FusionClassifier, SelectiveFusionClassifier
 from wekafusion.estimators.loading import load_model
 from wekafusion.estimators.predictor import Member, Summary
+from wekafusion.estimators.sequential import SequentialCombiningClassifier
 from wekafusion.estimators.single import WekaClassifier
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "FusionClassifier",
     "Member",
     "SelectiveFusionClassifier",
+    "SequentialCombiningClassifier",
     "Summary",
     "WekaClassifier",
     "load_model",

@@ -12,11 +12,13 @@ from wekafusion.estimators.fitted import Fitted
 from wekafusion.estimators.fused import Fused, fuse
 from wekafusion.estimators.inputs import Training
 from wekafusion.estimators.predictor import Predictor
+from wekafusion.estimators.sequential_predictor import Chained, chain, dividing_folds
 from wekafusion.estimators.splits import plan_folds, require_single_tests
 from wekafusion.estimators.verdicts import Hand, Names
 from wekafusion.folds import OuterFold
 from wekafusion.learners import LearnerSpecs, resolve
-from wekafusion.methods import METHODS, Method
+from wekafusion.methods import METHODS, Method, find_methods
+from wekafusion.methods.sequential import find_final
 from wekafusion.selection import TESTS, check_alpha
 
 
@@ -40,6 +42,11 @@ class _PoolEstimator(Estimator):
             raise InputError(f"alpha must be a number; got {self.alpha!r}.")
         check_alpha(self.alpha)
         hand = Hand.of(pool, self.include, self.exclude)
+        if method.final is not None:
+            members = [learner for learner in pool if learner.name not in hand.exclude]
+            return (
+                yield from chain(members, find_final(method.final, pool), training, dividing_folds(self.cv, training))
+            )
         fold = self._folds(method, training)
         notify_resampling(pool, training)
         return (yield from fuse(pool, method, self.alpha, hand, training.data, fold))
@@ -57,6 +64,11 @@ class _PoolEstimator(Estimator):
         return fold
 
     def adopt(self, fitted: Fitted) -> Self:
+        for name in [name for name in vars(self) if name.endswith("_") and name != "fit_counts_"]:
+            delattr(self, name)  # An earlier method may have had other attributes.
+        if isinstance(fitted.predictor, Chained):
+            vars(self).update(fitted.predictor.attributes())
+            return super().adopt(fitted)
         assert isinstance(fitted.predictor, Fused)
         verdicts = fitted.predictor.verdicts
         self.learner_names_ = list(verdicts.names)
@@ -76,7 +88,8 @@ class FusionClassifier(_PoolEstimator):
     learners : a pool's name, or a list
         Learners' names, WEKA command lines, the wrapper's Classifiers, scikit-learn classifiers, or (name, learner).
     method : str
-        Such as "stacking", "vote", "select-best", "weighted-vote-hsu", "cawpe" or "greedy".
+        Such as "stacking", "vote", "select-best", "weighted-vote-hsu", "cawpe" or "greedy". A method such as
+        "sequential-ldc" gives the attributes of `SequentialCombiningClassifier` in place of those below.
     alpha : float
         The significance level, for a method that selects by a test.
     cv : int, splitter or list of (train, test) rows
@@ -132,9 +145,7 @@ class FusionClassifier(_PoolEstimator):
         self.time_limit = time_limit
 
     def _method(self) -> Method:
-        if str(self.method) not in METHODS:
-            raise unknown("method", self.method, METHODS)
-        return METHODS[self.method]
+        return find_methods([str(self.method)])[0]
 
 
 class SelectiveFusionClassifier(_PoolEstimator):

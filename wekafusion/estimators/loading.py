@@ -8,10 +8,13 @@ from wekafusion.errors import InputError
 from wekafusion.estimators import model_file
 from wekafusion.estimators.base import Estimator
 from wekafusion.estimators.fusion import FusionClassifier, SelectiveFusionClassifier
+from wekafusion.estimators.sequential import SequentialCombiningClassifier
+from wekafusion.estimators.sequential_predictor import Chained
 from wekafusion.estimators.single import WekaClassifier
 
 ESTIMATORS: dict[str, type[Estimator]] = {
-    kind.__name__: kind for kind in (WekaClassifier, FusionClassifier, SelectiveFusionClassifier)
+    kind.__name__: kind
+    for kind in (WekaClassifier, FusionClassifier, SelectiveFusionClassifier, SequentialCombiningClassifier)
 }
 
 
@@ -24,5 +27,6 @@ def load_model(path: str | os.PathLike[str], *, trust: Collection[str] = ()) -> 
         if manifest["estimator"] not in ESTIMATORS:
             raise InputError(f"its kind, {manifest['estimator']!r}, is not known to this version. Upgrade wekafusion.")
         kind = ESTIMATORS[manifest["estimator"]]
-        fitted = model_file.read_fitted(manifest, reader, kind.predictor_type)
+        chained = kind is FusionClassifier and "steps" in manifest["predictor"]
+        fitted = model_file.read_fitted(manifest, reader, Chained if chained else kind.predictor_type)
         return kind(**model_file.read_parameters(manifest)).adopt(fitted)

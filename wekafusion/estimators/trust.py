@@ -54,6 +54,11 @@ _PYTHON = (
     "sklearn.neural_network._stochastic_optimizers.*Optimizer",
     "sklearn.tree._tree.Tree",
     "sklearn.utils._bunch.Bunch",
+    # The wrappers of the sequential pool.
+    *(
+        f"wekafusion.learners.classical.{name}"
+        for name in "LinearDiscriminant QuadraticDiscriminant NormalNaiveBayes NearestNeighbours RidgeCovariance".split()
+    ),
 )
 
 
