@@ -96,6 +96,12 @@ class NormalNaiveBayes(_Normal):
     def fit(self, X: Floats, y: Ints, sample_weight: Floats | None = None) -> Self:
         return self._fit(GaussianNB(var_smoothing=self.ridge), X, y, sample_weight=sample_weight)
 
+    def predict_proba(self, X: Floats) -> Floats:
+        # Very far from the training rows, rounding swallows GaussianNB's normaliser and tied classes each get 1.
+        probabilities = super().predict_proba(X)
+        totals = probabilities.sum(axis=1, keepdims=True)
+        return np.where(np.abs(totals - 1) > 1e-9, probabilities / totals, probabilities)
+
 
 class NearestNeighbours(_Wrapper):
     """Class shares among the nearest rows, by Euclidean distance on the columns as they are."""
