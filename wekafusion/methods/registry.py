@@ -40,6 +40,7 @@ def _fixed(rule: str, probabilities: Floats, _weights: Floats) -> Floats:
 
 
 SEQUENTIAL = "sequential-"  # Followed by the name of the final learner.
+SCHEMES = {name: SEQUENTIAL + name.lower() for name in SEQUENTIAL_NAMES}
 
 METHODS = {
     method.name: method
@@ -53,7 +54,7 @@ METHODS = {
         Method("cawpe", weigh=_cawpe),
         Method("greedy", weigh=_greedy),
         *(Method(rule, rule=partial(_fixed, rule)) for rule in RULES),
-        *(Method(SEQUENTIAL + name.lower(), final=name) for name in SEQUENTIAL_NAMES),
+        *(Method(scheme, final=name) for name, scheme in SCHEMES.items()),
     ]
 }
 

@@ -20,13 +20,13 @@ from wekafusion.folds import Split, bootstrap
 from wekafusion.fusion.rules import RULES
 from wekafusion.fusion.votes import decide
 from wekafusion.learners import SEQUENTIAL_NAMES
-from wekafusion.methods.registry import SEQUENTIAL
+from wekafusion.methods.registry import SCHEMES
 from wekafusion.methods.sequential import FOLDS
 from wekafusion.methods.sequential_chain import MAX_STEPS, Chain, Descent, descend
 from wekafusion.papers.replication import Paper
 
+CATALOGUE_ID = "gorecki2013"
 SAMPLES = 50
-SCHEMES = {name: SEQUENTIAL + name.lower() for name in SEQUENTIAL_NAMES}
 HELD_OUT = Design.of("sequential", [*SCHEMES.values(), *RULES], folds=10, inner_folds=FOLDS, seed=1)
 
 _KEY = ["dataset", "repetition"]
@@ -117,7 +117,7 @@ def _cpu_seconds(data: Dataset, repetition: int) -> float:
 
 PAPER = Paper(
     name="sequential-combining",
-    catalogue_id="gorecki2013",
+    catalogue_id=CATALOGUE_ID,
     repeats=SAMPLES,
     settings=HELD_OUT.to_json() | {"samples": SAMPLES, "max_steps": MAX_STEPS},
     columns=_COLUMNS,
