@@ -55,10 +55,11 @@ _PYTHON = (
     "sklearn.tree._tree.Tree",
     "sklearn.utils._bunch.Bunch",
     # The wrappers of the sequential pool.
-    *(
-        f"wekafusion.learners.classical.{name}"
-        for name in "LinearDiscriminant QuadraticDiscriminant NormalNaiveBayes NearestNeighbours RidgeCovariance".split()
-    ),
+    "wekafusion.learners.classical.LinearDiscriminant",
+    "wekafusion.learners.classical.NearestNeighbours",
+    "wekafusion.learners.classical.NormalNaiveBayes",
+    "wekafusion.learners.classical.QuadraticDiscriminant",
+    "wekafusion.learners.classical.RidgeCovariance",
 )
 
 
