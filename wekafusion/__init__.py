@@ -21,6 +21,7 @@ _HOMES = {
     "SequentialCombiningClassifier": "estimators",
     "FusionClassifier": "estimators",
     "load_model": "estimators",
+    "export_model": "estimators",
     "write_report": "report",
 }
 

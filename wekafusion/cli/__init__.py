@@ -4,13 +4,16 @@ from typing import Annotated
 
 import typer
 
-from wekafusion.cli import cache, compare, describe, replicate, report
+from wekafusion.cli import cache, compare, describe, export, fit, predict, replicate, report
 from wekafusion.cli.terminal import guarded
 from wekafusion.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(compare.compare)
 app.command()(replicate.replicate)
+app.command()(fit.fit)
+app.command()(predict.predict)
+app.command()(export.export)
 app.command()(describe.describe)
 app.command()(report.report)
 app.add_typer(cache.app, name="cache")

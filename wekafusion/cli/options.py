@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 Class = Annotated[
     str | None, Option("--class", metavar="NAME", help="The class column. Default: KEEL's output, else the last.")
@@ -37,3 +37,8 @@ Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the fits o
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="A fit that takes longer is stopped, and fails.")]
 CacheDir = Annotated[Path | None, Option(metavar="DIR", help="Where fits are kept. Default: your cache folder.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor keep fits.")]
+
+Model = Annotated[Path, Argument(help="A model file that fit wrote.")]
+Trust = Annotated[
+    list[str] | None, Option(metavar="CLASS", help="Let the model file load a class that is not on the allow-list.")
+]

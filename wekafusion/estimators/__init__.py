@@ -6,6 +6,7 @@ a `Predictor`: fitted members and a way to fuse them. A new kind of estimator su
 """
 
 from wekafusion.estimators.base import Estimator
+from wekafusion.estimators.export import export_model
 from wekafusion.estimators.fusion import FusionClassifier, SelectiveFusionClassifier
 from wekafusion.estimators.loading import load_model
 from wekafusion.estimators.predictor import Member, Summary
@@ -20,5 +21,6 @@ __all__ = [
     "SequentialCombiningClassifier",
     "Summary",
     "WekaClassifier",
+    "export_model",
     "load_model",
 ]

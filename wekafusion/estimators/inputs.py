@@ -66,7 +66,7 @@ class Training:
         return Split(self.counted(np.arange(len(self.data))), np.empty(0, dtype=np.int64))
 
 
-def read_training(X: Any, y: Any, sample_weight: Any, groups: Any) -> Training:
+def read_training(X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Training:
     """Without `y`, X must bring its own class: a Dataset, a file or the wrapper's Instances."""
     source = _source(X)
     weights = None if sample_weight is None else _weights(sample_weight)

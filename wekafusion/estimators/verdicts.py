@@ -34,16 +34,16 @@ class Hand:
 
 
 def _find(wanted: Names, names: list[str]) -> frozenset[str]:
-    if isinstance(wanted, str):
-        wanted = [wanted] if wanted in names else [name.strip() for name in wanted.split(",") if name.strip()]
-    elif wanted is not None and not isinstance(wanted, Iterable):
-        raise InputError(f"include and exclude take learners' names; got {wanted!r}.")
+    """Names in any case, given one by one or joined by commas."""
+    if wanted is None:
+        return frozenset()
     spellings = {name.lower(): name for name in names}
     found = set()
-    for name in () if wanted is None else wanted:
-        if str(name).lower() not in spellings:
-            raise unknown("learner", name, names)
-        found.add(str(name) if name in names else spellings[str(name).lower()])
+    for text in map(str, wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]):
+        for name in [text] if text in names else filter(None, map(str.strip, text.split(","))):
+            if name.lower() not in spellings:
+                raise unknown("learner", name, names)
+            found.add(name if name in names else spellings[name.lower()])
     return frozenset(found)
 
 
