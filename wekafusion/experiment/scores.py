@@ -9,6 +9,8 @@ import pandas as pd
 from wekafusion.arrays import Floats, Mask
 from wekafusion.errors import InputError
 
+_FOLD_FACTS = ["repetition", "fold", "train_rows", "test_rows"]
+
 
 @dataclass(frozen=True, eq=False)
 class Scores:
@@ -35,17 +37,18 @@ class Scores:
 
 def scores(errors: pd.DataFrame, entries: Sequence[str], measure: str) -> dict[str, Scores]:
     """The Scores of each data set in the table `errors`."""
+    entry = pd.Index(entries).get_indexer(pd.Index(errors.method))
+    fold_of = errors.groupby(["repetition", "fold"]).ngroup().to_numpy()
+    facts, figures = errors[_FOLD_FACTS].to_numpy(), errors[["error", measure]].to_numpy(dtype=np.float64)
     result = {}
-    for dataset, rows in errors.groupby("dataset", sort=False):
-        fold = rows.groupby(["repetition", "fold"]).ngroup().to_numpy()
-        entry = pd.Index(entries).get_indexer(pd.Index(rows.method))
-        shape = len(entries), fold.max() + 1
-        places = entry * shape[1] + fold
-        if not np.array_equal(np.sort(places), np.arange(shape[0] * shape[1])):
-            raise InputError(f"errors.csv is damaged: on {dataset} it lacks one row for each method in each fold.")
-        rows = rows.iloc[np.argsort(places)]
-        failed = rows.error.isna().to_numpy().reshape(shape)
-        values = np.where(failed, np.nan, rows[measure].to_numpy(dtype=np.float64).reshape(shape))
-        folds = rows[["repetition", "fold", "train_rows", "test_rows"]].head(shape[1])
-        result[str(dataset)] = Scores(values, failed, (failed | ~np.isnan(values)).all(axis=0), folds)
+    for dataset, rows in errors.groupby("dataset", sort=False).indices.items():
+        folds, fold = np.unique(fold_of[rows], return_inverse=True)
+        places = entry[rows] * len(folds) + fold
+        if not np.array_equal(np.sort(places), np.arange(len(entries) * len(folds))):
+            raise InputError(f"errors.csv is damaged: on {dataset} it needs one row for each method in each fold.")
+        table = np.asarray(rows)[np.argsort(places)].reshape(len(entries), len(folds))
+        failed = np.isnan(figures[table, 0])
+        values = np.where(failed, np.nan, figures[table, 1])
+        defined = (failed | ~np.isnan(values)).all(axis=0)
+        result[str(dataset)] = Scores(values, failed, defined, pd.DataFrame(facts[table[0]], columns=_FOLD_FACTS))
     return result

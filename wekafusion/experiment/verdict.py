@@ -57,8 +57,8 @@ def _many_datasets(analysis: Analysis) -> list[str]:
         )
     elif most < needed:
         overall = (
-            f"Nothing can be concluded across data sets: with {counted(tests, 'comparison')}, Wilcoxon's test needs "
-            f"at least {needed} data sets to find any difference, and there are {most}."
+            f"Nothing can be concluded across data sets about differences from {analysis.reference}: with "
+            f"{counted(tests, 'comparison')}, Wilcoxon's test needs at least {needed} data sets, and there are {most}."
         )
     else:
         overall = _findings(analysis, table, f"across the {most} data sets", "Wilcoxon's test")

@@ -12,7 +12,7 @@ from wekafusion.experiment.significance import ERROR_FLOOR
 from wekafusion.experiment.verdict import joined
 from wekafusion.report.document import Block, Cell, Figure, Paragraph, Section, Table, p_text
 from wekafusion.report.plots import cost, critical_difference, style
-from wekafusion.report.within import BRIEF, PARTIAL, role_breaks
+from wekafusion.report.within import BEST, BRIEF, PARTIAL, role_breaks
 
 
 def section(analysis: Analysis) -> Section:
@@ -67,6 +67,7 @@ def _overall(analysis: Analysis) -> Table:
         pd.DataFrame(columns),
         {"mean rank": ".2f"},
         format=analysis.measure.format,
+        bold=BEST,
         marks={PARTIAL: "Failed on some data set, so an average would not be comparable"},
         note=((floor if analysis.average == "geometric_mean" else "") + _scope(analysis)).strip(),
         breaks=role_breaks(analysis),
@@ -119,9 +120,9 @@ def cost_section(results: Results, analysis: Analysis) -> Section:
     about += f" Not shown, because of failed fits: {joined(absent)}." if absent else ""
     about += _scope(analysis)
     frame = points.reset_index().set_axis(["method", "role", name, "CPU seconds"], axis=1)
-    draw = partial(cost.draw, points, name, analysis.measure.higher_is_better)
+    draw = partial(cost.draw, points, name, analysis.measure)
     caption = f"{name[0].upper()}{name[1:]} against cost."
-    size = (style.WIDTH, max(3.0, 1.0 + style.LINE * len(points)))
+    size = (max(style.WIDTH, style.inches(points.index) + 4.5), max(3.0, 1.0 + style.LINE * len(points)))
     return Section(
         "Cost",
         [

@@ -71,8 +71,9 @@ class Table(Block):
     """`name` is the stem of its files. `frame` holds text, numbers or Cells; its index is not shown, and NaN is blank.
 
     `formats` gives a column's format spec, or "p" for p-values; other fractions get `format`. CSV keeps every digit.
-    `marks` says what each mark means. `breaks` are the rows that start a group. Where a table is too wide and must be
-    cut into panels, each repeats the first `keys` columns.
+    `marks` says what each mark means, and `bold` what bold type does. `breaks` are the rows that start a group. Where a
+    table is too wide and must be cut into panels, each repeats the first `keys` columns. A `folded` table is for
+    looking up: it starts closed on the page, and report.tex only names its file.
     """
 
     name: str
@@ -82,7 +83,9 @@ class Table(Block):
     _: KW_ONLY
     format: str = ".4f"
     marks: Mapping[str, str] = field(default_factory=dict)
+    bold: str = ""
     note: str = ""
+    folded: bool = False
     breaks: Sequence[int] = ()
     keys: int = 1
 
@@ -100,12 +103,11 @@ class Table(Block):
             for header, cells in self.cells()
         ]
 
-    @property
-    def footnote(self) -> str:
-        """The meaning of the marks in use, and the note."""
+    def footnote(self, bold: bool = True) -> str:
+        """The meaning of the marks in use, and the note. Without `bold`, it is for a place that has no bold type."""
         used = {cell.mark for _, cells in self.cells() for cell in cells}
         legend = [f"({mark}) {meaning}." for mark, meaning in self.marks.items() if mark in used]
-        return " ".join([*legend, self.note]).strip()
+        return " ".join(filter(None, [self.bold if bold else "", *legend, self.note]))
 
     def _text(self, cell: Cell, header: str) -> str:
         value = cell.value

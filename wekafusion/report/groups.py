@@ -23,7 +23,9 @@ def section(results: Results) -> Section:
     if len(results.datasets) > 1:
         frame = (100 * kept).reset_index(names=["data set", "kept by"], allow_duplicates=True)
         caption = "Per cent of the outer folds in which each learner was kept, on each data set."
-        blocks.append(Table("kept-by-dataset", caption, frame, format=".0f", note=note, keys=2, only="files"))
+        blocks.append(
+            Table("kept-by-dataset", caption, frame, format=".0f", note=note, keys=2, folded=True, only="files")
+        )
     return Section("Which learners were kept", blocks)
 
 
@@ -71,15 +73,18 @@ def _selection_figures(results: Results, tests: list[str]) -> list[Block]:
 
 def _kept_figures(kept: pd.DataFrame, tests: list[str]) -> list[Block]:
     datasets, choosers = (list(kept.index.unique(level)) for level in ("dataset", "chooser"))
-    caption = "Per cent of the outer folds in which each learner was kept"
     if len(datasets) == 1:
-        maps = {"kept-map": (f"{caption} on {datasets[0]}.", kept.droplevel("dataset"))}
+        maps = {"map": ("kept", kept.droplevel("dataset"))}
     else:
         maps = {
-            f"kept-{name}": (f"{caption} by {name}, on each data set.", pd.DataFrame(kept.xs(name, level="chooser")))
-            for name in tests or choosers[:1]
+            name: (f"kept by {name}", pd.DataFrame(kept.xs(name, level="chooser"))) for name in tests or choosers[:1]
         }
     return [
-        Figure(name, text, partial(kept_plot.draw, shares), kept_plot.size(shares))
-        for name, (text, shares) in maps.items()
+        Figure(
+            f"kept-{name}",
+            f"Per cent of the outer folds in which each learner was {what}.",
+            partial(kept_plot.draw, shares, f"% of folds {what}"),
+            kept_plot.size(shares),
+        )
+        for name, (what, shares) in maps.items()
     ]

@@ -12,6 +12,7 @@ from wekafusion.report.document import Block, Cell, Figure, Section, Table
 from wekafusion.report.plots import differences, style
 
 PARTIAL = "!"
+BEST = "The best is in bold."
 BRIEF = {BETTER: BETTER, WORSE: WORSE, REFERENCE: "(ref.)", UNDECIDED: "", UNTESTED: "n/a"}
 _MARKS = {BETTER: "+", WORSE: "-"}
 _FEW_DATASETS = 6  # Up to this many stand side by side. More go down the page.
@@ -79,6 +80,7 @@ def _summary(results: Results, analysis: Analysis) -> Table:
         {"members": ".1f", "diff.": f"+{analysis.measure.format}", "Holm p": "p"},
         format=analysis.measure.format,
         marks=_marks(analysis),
+        bold=BEST,
         note=note,
         breaks=role_breaks(analysis),
     )
@@ -97,6 +99,7 @@ def _means(analysis: Analysis) -> Table:
         frame,
         format=analysis.measure.format,
         marks=_marks(analysis),
+        bold=BEST,
         note=f"Without a mark, no significant difference from {analysis.reference} was found ({_how(analysis)}).",
         breaks=role_breaks(analysis) if few else (),
     )
@@ -113,8 +116,10 @@ def _tests(analysis: Analysis) -> Table:
         dict.fromkeys(["difference", "low", "high"], signed) | {"p": "p", "Holm p": "p"},
         format=analysis.measure.format,
         marks=_marks(analysis),
+        bold=BEST,
         note=f"Low and high bound the difference with {100 - 100 * analysis.alpha:g}% confidence, without Holm.",
         breaks=range(len(analysis.entries), len(frame), len(analysis.entries)),
         keys=2,
+        folded=True,
         only="files",
     )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from wekafusion.experiment.view import Measure
 from wekafusion.report.plots import style
 
 if TYPE_CHECKING:
@@ -21,12 +22,13 @@ def front(points: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
     return ordered[~best.duplicated()]
 
 
-def draw(points: pd.DataFrame, name: str, higher_is_better: bool, figure: "Figure") -> None:
+def draw(points: pd.DataFrame, name: str, measure: Measure, figure: "Figure") -> None:
     """`points` has a `role`, a `value` and `seconds` for each entry."""
-    points = points.assign(seconds=points.seconds.clip(lower=_LEAST_SECONDS)).sort_values(["value", "seconds"])
+    points = points.assign(seconds=points.seconds.clip(lower=_LEAST_SECONDS), value=points.value.round(10))
+    points = points.sort_values(["value", "seconds"])
     axes = figure.subplots()
     axes.set(xscale="log", xlabel="CPU seconds for one outer fold (logarithmic)", ylabel=name)
-    steps = front(points, higher_is_better)
+    steps = front(points, measure.higher_is_better)
     axes.step(steps.seconds, steps.value, where="post", color=style.BLACK, linewidth=0.8, linestyle="--")
     for role, rows in points.groupby("role"):
         marker, colour = _LOOKS[str(role)]
@@ -39,7 +41,7 @@ def draw(points: pd.DataFrame, name: str, higher_is_better: bool, figure: "Figur
     axes.hlines(points.value, points.seconds, axes.get_xlim()[1], color=style.LIGHT, linewidth=0.6, zorder=1)
     for place, (entry, value) in enumerate(points.value.items()):
         axes.annotate(
-            style.label(str(entry)),
+            f"{value:{measure.format}}{style.SPACE}{style.label(str(entry))}",
             (1, value),
             (1.14, (place + 0.5) / len(points)),
             xycoords=("axes fraction", "data"),

@@ -60,7 +60,8 @@ def draw(ranks: pd.Series, critical: float, differ: bool, reference: str, figure
         left = place < half
         edge, row = (low - margin, start + place) if left else (high + margin, start + len(ranks) - 1 - place)
         axes.plot([rank, rank, edge], [0, row, row], color=style.GREY, linewidth=0.6)
-        text = f"{style.label(str(name))}  {rank:.2f} " if left else f" {rank:.2f}  {style.label(str(name))}"
+        parts = ["", f"{rank:.2f}", style.label(str(name))]
+        text = style.SPACE.join(reversed(parts) if left else parts)
         weight = "bold" if name == reference else "normal"
         axes.text(edge, row, text, ha="right" if left else "left", va="center", weight=weight)
     for number, (first, last) in enumerate(bars):

@@ -22,10 +22,11 @@ def size(shares: pd.DataFrame) -> tuple[float, float]:
     rows, columns = _upright(shares).axes
     cell = _CELL if len(columns) <= _MOST_ACROSS else 0.21
     slant = 0.72 * style.inches(columns)
-    return style.inches(rows) + cell * len(columns) + slant + 0.3, 1.1 * style.LINE * len(rows) + slant + 0.35
+    width = style.inches(rows) + cell * len(columns) + slant + 0.3
+    return max(width, 2.8), 1.1 * style.LINE * len(rows) + slant + 0.65
 
 
-def draw(shares: pd.DataFrame, figure: "Figure") -> None:
+def draw(shares: pd.DataFrame, title: str, figure: "Figure") -> None:
     """`shares` has a column for each learner."""
     shares = _upright(shares)
     values = shares.to_numpy()
@@ -35,6 +36,7 @@ def draw(shares: pd.DataFrame, figure: "Figure") -> None:
     for (row, column), share in np.ndenumerate(values):
         colour = "white" if share > 0.72 else style.BLACK
         axes.text(column, row, f"{100 * share:.0f}", ha="center", va="center", color=colour, size=6.5, in_layout=False)
+    figure.supxlabel(title, size=8)
     axes.xaxis.tick_top()
     axes.set_xticks(range(columns), map(style.label, shares.columns), rotation=45, ha="left", rotation_mode="anchor")
     axes.set_yticks(range(rows), map(style.label, shares.index))

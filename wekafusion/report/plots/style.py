@@ -10,6 +10,7 @@ from wekafusion.report.document import one_line
 BLUE, ORANGE, VERMILION, SKY = "#0072B2", "#E69F00", "#D55E00", "#56B4E9"
 BLACK, GREY, LIGHT = "#000000", "#666666", "#D0D0D0"
 WIDTH = 6.5  # Inches: the text of a page.
+SPACE = "\N{EN SPACE}"  # Unlike ordinary spaces, a browser keeps it in an SVG.
 LINE = 0.16  # Inches for one row of labels.
 
 

@@ -1,14 +1,18 @@
 """A Figure as PDF, PNG or SVG. The same figure always gives the same bytes."""
 
 import io
+import logging
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 import matplotlib.figure
 import matplotlib.style
 from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from PIL import Image
 
@@ -17,6 +21,7 @@ from wekafusion.report.document import Figure
 from wekafusion.report.plots import style
 
 FONT = "DejaVu Sans"  # It comes with matplotlib.
+_DPI = 200
 _SETTINGS: dict[str, Any] = {
     "font.size": 8,
     "axes.titlesize": 8.5,
@@ -40,21 +45,37 @@ _METADATA: dict[str, dict[str, Any]] = {
 
 
 def render(block: Figure, formats: Iterable[str]) -> dict[str, bytes]:
-    with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")  # _families says so once, and what to do.
-        figure = matplotlib.figure.Figure(block.size, layout="constrained")
+    with matplotlib.style.context(["default", _SETTINGS]), _quiet_fonts():
+        layout = ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.06)
+        figure = matplotlib.figure.Figure(block.size, dpi=_DPI, layout=layout)
+        FigureCanvasAgg(figure)
         block.draw(figure)
         texts = figure.findobj(Text)
         families = _families(frozenset(char for text in texts for char in text.get_text() if not char.isascii()))
         for text in texts:
             text.set_fontfamily([*families, "sans-serif"])
+        layout.execute(figure)
+        figure.set_layout_engine(None)  # One layout serves every format.
         images = {}
         for name in formats:
             buffer = io.BytesIO()
-            figure.savefig(buffer, format=name, dpi=200, metadata=_METADATA[name])
-            figure.set_layout_engine("none")  # One layout serves every format.
+            figure.savefig(buffer, format=name, metadata=_METADATA[name])
             images[name] = _with_palette(buffer) if name == "png" else buffer.getvalue()
     return images
+
+
+@contextmanager
+def _quiet_fonts() -> Iterator[None]:
+    """matplotlib remarks on each missing glyph and weight. `_families` says what matters once, and what to do."""
+    logger = logging.getLogger("matplotlib.font_manager")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+            yield
+    finally:
+        logger.setLevel(level)
 
 
 @cache
@@ -62,11 +83,8 @@ def _families(characters: frozenset[str]) -> list[str]:
     """Our font, and after it installed fonts for the characters that it lacks."""
     families: list[str] = []
     missing = set(map(ord, characters))
-    installed = {
-        entry.name
-        for entry in font_manager.fontManager.ttflist
-        if entry.weight == 400 and not entry.name.startswith("Last Resort")  # That one has a box for everything.
-    }
+    # The Last Resort font has every character, as a box.
+    installed = {entry.name for entry in font_manager.fontManager.ttflist if not entry.name.startswith("Last Resort")}
     for family in sorted(installed, key=lambda name: (name != FONT, "Sans" not in name, name)):
         font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
         found = {code for code in missing if font.get_char_index(code)}
@@ -86,5 +104,5 @@ def _families(characters: frozenset[str]) -> list[str]:
 def _with_palette(png: io.BytesIO) -> bytes:
     """The image in 256 colours, which makes it a third of the size."""
     smaller = io.BytesIO()
-    Image.open(png).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(smaller, "png", dpi=(200, 200))
+    Image.open(png).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(smaller, "png", dpi=(_DPI, _DPI))
     return smaller.getvalue()

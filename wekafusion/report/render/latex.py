@@ -9,7 +9,7 @@ from wekafusion.errors import printable
 from wekafusion.report.document import Block, Cell, Code, Document, Figure, Paragraph, Table, one_line
 from wekafusion.report.render.layout import Placed, panels, wrap
 
-WIDTH = 76  # Characters across the article class's text, in the tables' type size.
+WIDTH = 84  # Characters across the article class's text, in the tables' type size.
 ROWS = 44  # The most lines in one float.
 
 _SYMBOLS = {
@@ -23,7 +23,6 @@ _SYMBOLS = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
-    "'": r"\textquotesingle{}",
     "±": r"$\pm$",
     "×": r"$\times$",
     "−": "$-$",
@@ -45,7 +44,7 @@ _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
 # pdfLaTeX stops at a character that its fonts lack, so there the second argument, the code points, is printed.
-_UNICODE_MACRO = r"\providecommand{\wfunicode}[2]{\ifdefined\Umathchar#1\else#2\fi}"
+_UNICODE_MACRO = r"\providecommand{\wfunicode}[2]{\ifdefined\Umathchar#1\else{\tiny#2}\fi}"
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=25mm]{geometry}
 \usepackage{booktabs,graphicx}
@@ -98,19 +97,22 @@ def _block(block: Block) -> str:
         return escape(block.text)
     if isinstance(block, Code):
         lines = r"\par ".join(map(escape, printable(block.text).splitlines()))
+        lines = re.sub(r"(?<!\\)'", r"\\textquotesingle{}", lines).replace(",", r",\allowbreak{}")
         return rf"{{\small\ttfamily\raggedright\setlength{{\parskip}}{{0pt}}{lines}\par}}"
     if isinstance(block, Figure):
         limits = rf"width={min(block.size[0], 6.25):.2f}in,height=0.85\textheight,keepaspectratio"
         body = [rf"\includegraphics[{limits}]{{figures/{block.name}.pdf}}", rf"\caption{{{escape(block.caption)}}}"]
         return _float("figure", body)
     assert isinstance(block, Table)
+    if block.folded:
+        return escape(f"{block.caption} See tables/{block.name}.tex.")
     return rf"\input{{tables/{block.name}.tex}}"
 
 
 def render_table(table: Table) -> str:
     """One float, or several where the table is wider or longer than a page."""
     floats: list[str] = []
-    footnote = escape(table.footnote)
+    footnote = escape(table.footnote())
     for panel in panels(table, WIDTH):
         for page in _pages(panel):
             caption = rf"\caption{{{escape(table.caption)}}}\label{{tab:{table.name}}}"
@@ -118,11 +120,12 @@ def render_table(table: Table) -> str:
                 caption = r"\addtocounter{table}{-1}\caption{Continued.}"
             body = [
                 caption,
-                r"\smallskip\footnotesize\setlength{\tabcolsep}{3pt}",
+                r"\smallskip\footnotesize\setlength{\tabcolsep}{3.5pt}",
                 *_tabular(panel, page, table.breaks),
             ]
             floats.append(_float("table", [*body, rf"\par\smallskip {footnote}"] if footnote else body))
-    text = "\n".join(floats)
+    # LaTeX can hold back only so many floats.
+    text = "\n\\clearpage\n".join("\n".join(floats[start : start + 10]) for start in range(0, len(floats), 10))
     return "\n".join(
         [r"% Needs \usepackage{booktabs}.", *([_UNICODE_MACRO] if r"\wfunicode" in text else []), text, ""]
     )

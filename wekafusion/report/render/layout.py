@@ -9,7 +9,7 @@ from wekafusion.report.document import Column, Table
 
 GAP = 2
 _LEAST_TEXT = 26  # Text is not wrapped to less than this, which holds the longest method's name.
-_LONGEST_WORD = 14  # A header's word beyond this is broken.
+_LONGEST_WORD = 22  # A header's word beyond this is broken.
 
 
 @dataclass(frozen=True)

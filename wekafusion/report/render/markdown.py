@@ -34,7 +34,7 @@ def render_block(block: Block) -> str:
         for column in block.columns()
     ]
     rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    return "\n\n".join(filter(None, [escape(block.caption), rows, escape(block.footnote)]))
+    return "\n\n".join(filter(None, [escape(block.caption), rows, escape(block.footnote())]))
 
 
 def _cell(cell: Cell) -> str:

@@ -28,9 +28,9 @@ def _lines(block: Block) -> Iterator[str]:
         for panel in panels(block, WIDTH):
             yield ""
             yield from _panel(panel, block.breaks)
-        if block.footnote:
+        if footnote := block.footnote(bold=False):
             yield ""
-            yield from wrap(one_line(block.footnote), WIDTH)
+            yield from wrap(one_line(footnote), WIDTH)
 
 
 def _panel(panel: Sequence[Placed], breaks: Sequence[int]) -> Iterator[str]:
