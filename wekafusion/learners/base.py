@@ -56,10 +56,14 @@ class Learner(ABC):
         """A function with which another thread can stop the fit that this thread is about to run, if that can be."""
         return lambda: None
 
+    def honours(self, weights: Floats) -> bool:
+        """Whether it can train with these row weights as they are, with no random draw."""
+        return _uniform(weights) or self.takes_weights
+
     def resample(self, data: Dataset, rows: Ints) -> Ints | None:
         """A seeded draw from `rows` in proportion to their weights, or None if the learner needs no such thing."""
         weights = data.weights[rows]
-        if _uniform(weights) or self.takes_weights:
+        if self.honours(weights):
             return None
         # RandomState's stream is frozen, so a newer numpy draws the same rows.
         return np.random.RandomState(RESAMPLE_SEED).choice(rows, size=len(rows), p=weights / weights.sum())
@@ -67,7 +71,7 @@ class Learner(ABC):
 
 def resampling_notices(learners: Iterable[Learner], data: Dataset) -> list[str]:
     """What to tell the user about learners that cannot take this data's row weights."""
-    names = [] if _uniform(data.weights) else [learner.name for learner in learners if not learner.takes_weights]
+    names = [learner.name for learner in learners if not learner.honours(data.weights)]
     notice = f"{', '.join(names)} cannot take row weights, and will train on a seeded weighted resample instead."
     return [notice] if names else []
 

@@ -1,5 +1,6 @@
 """The five learners of Górecki (2013): scikit-learn's, made safe for collinear or constant columns and tiny classes."""
 
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +12,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from wekafusion.arrays import Floats, Ints
+from wekafusion.data import Dataset
 from wekafusion.learners.scikit import SEED, ScikitLearner
 
 RIDGE = 1e-4  # Added to every variance within a class, as a share of the column's variance over all rows.
+MOST_COPIES = 10  # Larger whole weights are not taken as counts of rows.
 
 
 class RidgeCovariance(BaseEstimator):
@@ -115,10 +118,30 @@ class NearestNeighbours(_Wrapper):
         return self
 
 
+class _Counting(ScikitLearner):
+    """Takes small whole weights as counts of rows, which is exact even where the estimator has no row weights."""
+
+    @cached_property
+    def identity(self) -> str:
+        return f"counting {super().identity}"
+
+    def honours(self, weights: Floats) -> bool:
+        return _are_counts(weights) or super().honours(weights)
+
+    def resample(self, data: Dataset, rows: Ints) -> Ints | None:
+        if _are_counts(data.weights[rows]):
+            return np.repeat(rows, data.weights[rows].astype(np.int64))
+        return super().resample(data, rows)
+
+
+def _are_counts(weights: Floats) -> bool:
+    return bool((weights == weights.round()).all() and weights.max() <= MOST_COPIES)
+
+
 POOL = (
-    ScikitLearner("LDC", LinearDiscriminant()),
-    ScikitLearner("QDC", QuadraticDiscriminant()),
-    ScikitLearner("NB", NormalNaiveBayes()),
-    ScikitLearner("3NN", NearestNeighbours()),
-    ScikitLearner("TREE", DecisionTreeClassifier(min_samples_split=10, random_state=SEED)),
+    _Counting("LDC", LinearDiscriminant()),
+    _Counting("QDC", QuadraticDiscriminant()),
+    _Counting("NB", NormalNaiveBayes()),
+    _Counting("3NN", NearestNeighbours()),
+    _Counting("TREE", DecisionTreeClassifier(min_samples_split=10, random_state=SEED)),
 )

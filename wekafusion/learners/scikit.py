@@ -96,7 +96,7 @@ class ScikitLearner(Learner):
             if (labels == labels[0]).all():  # Most estimators refuse a single class; WEKA's learners predict it.
                 estimator = DummyClassifier().fit(features, labels)
             else:
-                weighted = (weights != 1).any() and self.takes_weights
+                weighted = drawn is None and (weights != 1).any() and self.takes_weights
                 extra = {_last_step(self.estimator)[0] + "sample_weight": weights} if weighted else {}
                 estimator = clone(self.estimator).fit(features, labels, **extra)
         return ScikitModel(estimator, encoder, len(data.schema.classes))
