@@ -67,7 +67,7 @@ class _PoolEstimator(Estimator):
         for name in [name for name in vars(self) if name.endswith("_") and name != "fit_counts_"]:
             delattr(self, name)  # An earlier method may have had other attributes.
         if isinstance(fitted.predictor, Chained):
-            vars(self).update(fitted.predictor.attributes())
+            self.__dict__.update(fitted.predictor.attributes())
             return super().adopt(fitted)
         assert isinstance(fitted.predictor, Fused)
         verdicts = fitted.predictor.verdicts

@@ -94,5 +94,5 @@ class SequentialCombiningClassifier(Estimator):
 
     def adopt(self, fitted: Fitted) -> Self:
         assert isinstance(fitted.predictor, Chained)
-        vars(self).update(fitted.predictor.attributes())
+        self.__dict__.update(fitted.predictor.attributes())
         return super().adopt(fitted)

@@ -134,7 +134,7 @@ def _tests(cells: dict[str, pd.DataFrame]) -> Table:
     printed = dict(zip(LEARNERS, published.WILCOXON_P, strict=True))
     rows = []
     for protocol, table in cells.items():
-        pairs = dict(list(table.groupby("learner", sort=False)))
+        pairs = {learner: table[table.learner == learner] for learner in LEARNERS}
         p_values = [significance.wilcoxon(pair.combined, pair.base) for pair in pairs.values()]
         for (learner, pair), p, adjusted in zip(pairs.items(), p_values, significance.holm(p_values), strict=True):
             counts = significance.wins_ties_losses(pair.combined, pair.base)

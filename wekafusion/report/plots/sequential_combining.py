@@ -44,7 +44,7 @@ def draw_errors(trials: pd.DataFrame, figure: "Figure") -> None:
     columns = min(_COLUMNS, len(sets))
     for place, (name, rows) in enumerate(sets, 1):
         axes = figure.add_subplot(-(-len(sets) // columns), columns, place)
-        by_learner = dict(list(rows.groupby("learner", sort=False)))
+        by_learner = {str(learner): each for learner, each in rows.groupby("learner", sort=False)}
         places = range(len(by_learner))
         handles = [
             _boxes(axes, [100 * each[kind] for each in by_learner.values()], [at + shift for at in places], fill, 0.34)
