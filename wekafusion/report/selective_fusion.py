@@ -63,7 +63,8 @@ def _verdict(findings: Findings, judged: list[Claim]) -> str:
         f"{'On' if whole else 'In this partial run, on'} {provenance.coverage(findings.results)}, "
         f"{sum(claim.holds for claim in judged)} of the paper's {len(judged)} claims hold. The geometric mean error is "
         f"{means['weighted-vote-scott-knott']:.4f} for weighted-vote-scott-knott and {means['stacking']:.4f} for "
-        f"stacking. Weighted voting is {findings.against_published.abs().mean():.4f} from the published column on average."
+        f"stacking. On average, weighted voting is {findings.against_published.abs().mean():.4f} from the published "
+        "column."
     )
 
 
@@ -88,8 +89,8 @@ def _table_2(findings: Findings) -> list[Block]:
     errors.loc["geometric mean"] = geometric_mean(errors)
     frame = errors.reset_index(names="data set")
     note = (
-        f"{_KEY} Only WV's column of the published table is legible. Geometric means cover the sets shown, and count an "
-        f"error below {ERROR_FLOOR} as {ERROR_FLOOR}."
+        f"{_KEY} Only WV's column of the published table is legible. Geometric means cover the sets shown, and count "
+        f"an error below {ERROR_FLOOR} as {ERROR_FLOOR}."
     )
     caption = "Table 2: mean error over all folds."
     brief = frame[["data set", "ES", "V", "WV", "WV (paper)", "WV S&K", "SMT", "greedy"]]
@@ -144,8 +145,8 @@ def _figure_1(findings: Findings) -> list[Block]:
     caption = "Figure 1: geometric mean error with pools of 3 to 10 learners."
     note = (
         "Within each data set and repetition, the learner with the largest test error is dropped first. This is the "
-        "paper's protocol and the one use of test errors, so pools of fewer than 10 look better than they would in use. "
-        "Selective fusion is the mean of the six selective methods."
+        "paper's protocol and the one use of test errors, so pools of fewer than 10 look better than they would in "
+        "use. Selective fusion is the mean of the six selective methods."
     )
     return [
         Figure("figure-1", f"{caption} {note}", partial(pool_sizes.draw, curves), (6.5, 3.8)),

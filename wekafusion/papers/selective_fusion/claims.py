@@ -24,9 +24,10 @@ Figures = dict[str, Floats]  # Each figure in every sample of data sets. Sample 
 
 @dataclass(frozen=True)
 class Claim:
-    """`figures` shows the inequality that is nearest to failing, or fails by most. `gap` is its left side minus its right.
+    """`figures` shows the inequality that is nearest to failing, or fails by most.
 
-    `low` and `high` bound the gap with 95% confidence. `support` is the share of samples in which the whole claim holds.
+    `gap` is its left side minus its right, which `low` and `high` bound with 95% confidence. `support` is the share of
+    samples in which the whole claim holds.
     """
 
     section: str
