@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 from wekafusion.data.grid import Row, read_grid, sample, usual_width
@@ -57,25 +56,25 @@ def _dialect(text: str, origin: str) -> _Dialect:
         quotings.append(('"', "\\"))
     if _SINGLE_QUOTED.search(top) and not re.search(r'(?m)(?:^|[,;\t ])"', top):  # WEKA's own CSV files
         quotings.insert(0, ("'", "\\"))
-    for separators, needed in ((_SEPARATORS, 0), (" ", 0.9)):
+    for separators, needed in ((_SEPARATORS, 0), (" ", 0.8)):
         dialects = [_Dialect(separator, *quoting) for separator in separators for quoting in quotings]
-        samples = {dialect: _readable_top(text, dialect, origin) for dialect in dialects}
-        best = max(dialects, key=lambda dialect: _even_rows(samples[dialect]))
-        if _even_rows(samples[best]) > needed * len(samples[best]):
+        evenness = {dialect: _evenness(text, dialect, origin) for dialect in dialects}
+        best = max(dialects, key=evenness.__getitem__)
+        if evenness[best][0] > needed:
             return best
     return _Dialect(",")
 
 
-def _readable_top(text: str, dialect: _Dialect, origin: str) -> list[Row]:
+def _evenness(text: str, dialect: _Dialect, origin: str) -> tuple[float, int]:
+    """The share of the first rows that have the usual number of cells, and that number. One column scores 0."""
     rows: list[Row] = []
-    with suppress(_QuoteError):
+    unreadable = 0
+    try:
         rows.extend(sample(_rows(text, dialect, origin)))
-    return rows
-
-
-def _even_rows(rows: list[Row]) -> int:
-    """How many rows have the usual number of cells, counting R's header, which is one short. One column scores 0."""
+    except _QuoteError:
+        unreadable = 1
     width = usual_width(rows) if rows else 0
     if width < 2:
-        return 0
-    return sum(len(cells) == width for _, cells in rows) + (1 < len(rows[0][1]) == width - 1)
+        return 0, 0
+    short_header = 1 < len(rows[0][1]) == width - 1  # as R writes it, which counts for half
+    return (sum(len(cells) == width for _, cells in rows) + short_header / 2) / (len(rows) + unreadable), width

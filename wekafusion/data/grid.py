@@ -29,6 +29,7 @@ class _Layout:
     widths: set[int]  # how many cells a row may have; those beyond the names must be empty
     first: int  # the first data row, among the rows that are not empty
     notices: list[str]
+    header: list[str] | None = None  # as typed, if no row of values could equal it
 
 
 def sample(rows: Iterator[Row]) -> Iterator[Row]:
@@ -54,7 +55,7 @@ def read_grid(rows: Iterator[Row], name: str, origin: str, likely_mark: str | No
     limits.check_shape(0, usual_width(top), origin)
     layout = _layout(top, row_names)
     names = [each or f"column {at + 1}" for at, each in enumerate(layout.names)]
-    columns, lines = _gather(chain(top[layout.first :], filter(_is_filled, rows)), names, layout.widths, origin)
+    columns, lines = _gather(chain(top[layout.first :], filter(_is_filled, rows)), names, layout, origin)
     if not lines:
         raise InputError(f"{origin} has a header but no rows.")
     used = [at for at, column in enumerate(columns) if layout.names[at] or column.strip("\0 ")]
@@ -69,15 +70,17 @@ def _is_filled(row: Row) -> bool:
     return any(map(str.strip, row[1]))
 
 
-def _gather(rows: Iterator[Row], names: list[str], widths: set[int], origin: str) -> tuple[list[str], list[int]]:
+def _gather(rows: Iterator[Row], names: list[str], layout: _Layout, origin: str) -> tuple[list[str], list[int]]:
     """Each column's cells joined by NUL, and the rows' lines."""
     width = len(names)
     parts: list[list[str]] = [[] for _ in names]
     lines: list[int] = []
     while batch := list(islice(rows, max(_BATCH_CELLS // width, 16))):
         for line, cells in batch:
-            if len(cells) != width and (len(cells) not in widths or any(map(str.strip, cells[width:]))):
+            if len(cells) != width and (len(cells) not in layout.widths or any(map(str.strip, cells[width:]))):
                 raise InputError(f"{origin}, line {line}: {miscount(cells, names)}.")
+            if cells == layout.header:
+                raise InputError(f"{origin}, line {line}: the header is repeated here. Remove the line.")
             lines.append(line)
         limits.check_shape(len(lines), width, origin)
         for part, column in zip(parts, zip(*(cells for _, cells in batch), strict=False), strict=False):
@@ -92,7 +95,7 @@ def _gather(rows: Iterator[Row], names: list[str], widths: set[int], origin: str
 def _layout(top: list[Row], row_names: bool) -> _Layout:
     width = usual_width(top)
     rows = [[unicodedata.normalize("NFC", cell.strip()) for cell in cells] for _, cells in top]
-    at = _header_row(rows, width)
+    at = _header_row(rows, [line for line, _ in top], width)
     header, below = rows[at], [row for row in rows[at + 1 :] if len(row) == width]
     notices = []
     if at:
@@ -111,25 +114,37 @@ def _layout(top: list[Row], row_names: bool) -> _Layout:
         names[0] = ROW_NAMES
     if 2 * sum(map(numerals.is_number, names)) > len(names):
         notices.append(f"Line {top[at][0]} was taken for the header, although it is mostly numbers.")
-    return _Layout(names, {each for each in (width, len(header)) if each >= len(names)}, at + 1, notices)
+    widths = {each for each in (width, len(header)) if each >= len(names)}
+    return _Layout(names, widths, at + 1, notices, None if any(map(numerals.is_number, names)) else top[at][1])
 
 
 def _trimmed(row: list[str]) -> list[str]:
     return row[: max(at for at, cell in enumerate(row) if cell) + 1]
 
 
-def _header_row(rows: list[list[str]], width: int) -> int:
-    """The first row that spans most of the table, unless it has gaps and a row of names without gaps follows."""
+def _header_row(rows: list[list[str]], lines: list[int], width: int) -> int:
+    """The first row that spans most of the table, unless it may be a title and a full row of names follows."""
     used = {at for row in rows if len(row) == width for at, cell in enumerate(row) if cell}
     filled = [{at for at, cell in enumerate(row) if cell} for row in rows]
     first = next((at for at, cells in enumerate(filled) if 2 * len(cells) > len(used)), 0)
     if len(used) == 2 and filled[0] == {1}:  # A column of row names has no name of its own.
         first = 0
-    full = next((at for at in range(first, len(rows)) if filled[at] >= used - {0}), first)
-    if full == first:
-        return first
-    numbers, repeats, misfits = _likeness(rows[full], [row for row in rows[full + 1 :] if len(row) == width])
-    return full if misfits and not numbers and not repeats else first
+
+    def may_be_header(at: int) -> bool:
+        set_apart = rows[at][0].startswith("#") or (at == first and lines[at + 1 : at + 2] > [lines[at] + 1])
+        return filled[at] >= used - {0} and not set_apart
+
+    def below(at: int) -> list[list[str]]:
+        return [row for row in rows[at + 1 :] if len(row) == width]
+
+    full = next(filter(may_be_header, range(first, len(rows))), first)
+    if full > first:
+        numbers, repeats, misfits = _likeness(rows[full], below(full))
+        if misfits and not numbers and not repeats:
+            return full
+    if first and len(filled[first - 1]) > 1 and _is_data(rows[first], below(first)):
+        return first - 1  # a header that is far too short for its rows, which are then refused
+    return first
 
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:
