@@ -9,6 +9,7 @@ from typing import Any
 
 from wekafusion.arrays import Ints
 from wekafusion.errors import InputError
+from wekafusion.experiment.folder import TEXT_COLUMNS
 from wekafusion.folds import OuterFold, check_size, cross_validation, nest, share
 from wekafusion.learners import Learner, LearnerSpecs, resolve
 from wekafusion.methods import METHODS, Method, find_methods
@@ -16,7 +17,7 @@ from wekafusion.methods.sequential import expected_fits, find_final
 from wekafusion.selection import check_alpha
 
 # Learners' names head the columns of a table beside these.
-_RESERVED = ("dataset", "repetition", "fold", "method")
+_RESERVED = ("repetition", "fold", *TEXT_COLUMNS)
 
 
 @dataclass(frozen=True)
