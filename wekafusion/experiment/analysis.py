@@ -39,7 +39,7 @@ class Analysis:
 
         One that failed on most data sets is passed over.
         """
-        whole = sum((~each.failed.any(axis=1) for each in self.scores.values()), np.zeros(len(self.entries)))
+        whole = np.sum([~each.failed.any(axis=1) for each in self.scores.values()], axis=0)
         usable = [name for name, count in zip(self.entries, whole, strict=True) if count >= whole.max() / 2]
         return next(name for name in ("stacking", *rivals, "select-best", *usable) if name in usable)
 

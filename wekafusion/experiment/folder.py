@@ -18,8 +18,9 @@ RUN_FILE = "run.json"
 # Columns with these names hold text, in any table. All others hold numbers.
 TEXT_COLUMNS = ("dataset", "method", "learner", "message", "protocol", "actual", "prediction")
 _RUN_KEYS = {"kind": str, "settings": dict, "datasets": dict, "fits": dict}
+_FACTS = {"sha256", "class", "rows", "classes", "numeric", "nominal", "missing_percent", "notices", "repetitions"}
 _OUR_NAMES = (
-    *(RUN_FILE, "errors.csv", "inner_errors.csv", "weights.csv", "failures.csv"),
+    *(RUN_FILE, "errors.csv", "inner_errors.csv", "weights.csv", "failures.csv", "pool_sizes.csv"),
     *("report.html", "report.md", "report.tex", "results.arff", "relative-errors.csv"),
 )
 _OUR_FOLDERS = ("tables", "figures", "probabilities")
@@ -51,7 +52,7 @@ def fill(folder: Path, **parts: Callable[[Path], None]) -> None:
 
 def _check_ours(folder: Path, paths: Iterable[Path]) -> None:
     ours = filled(folder)
-    if not ours and holds_results(folder):
+    if folder / RUN_FILE not in ours and holds_results(folder):
         return  # Results that were copied without the hidden lists of their files.
     for path in paths:
         if path.exists() and path not in ours:
@@ -89,6 +90,9 @@ def read(folder: Path) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     for key, kind in _RUN_KEYS.items():
         if not isinstance(run.get(key), kind) or not run[key]:
             raise InputError(f"{folder / RUN_FILE} is damaged: it has no {key!r}.")
+    for name, facts in run["datasets"].items():
+        if not isinstance(facts, dict) or not facts.keys() >= _FACTS:
+            raise InputError(f"{folder / RUN_FILE} is damaged: its entry for {name} is not complete.")
     tables = {name: read_table(folder / f"{name}.csv") for name in sizes}
     for name, table in tables.items():
         if len(table) != sizes[name]:
@@ -104,16 +108,18 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
 
 def read_table(path: Path) -> pd.DataFrame:
     try:
-        numeric = [name for name in pd.read_csv(path, nrows=0).columns if name not in TEXT_COLUMNS]
-        table = pd.read_csv(
-            path,
-            dtype=dict.fromkeys(TEXT_COLUMNS, str),
-            keep_default_na=False,
-            na_values={name: [""] for name in numeric},
-            float_precision="round_trip",
-        )
-        table[numeric] = table[numeric].apply(pd.to_numeric)
-    except (OSError, ValueError) as error:
+        table = pd.read_csv(path, dtype=object, keep_default_na=False)
+        columns = {name: _texts(cells) if name in TEXT_COLUMNS else _numbers(cells) for name, cells in table.items()}
+    except (OSError, ValueError, OverflowError) as error:
         raise InputError(f"{path} is missing or damaged: {error}") from None
-    texts = {name: table[name].map(from_cell) for name in TEXT_COLUMNS if name in table}
-    return table.assign(**texts).rename(columns=from_cell)
+    return pd.DataFrame(columns).rename(columns=from_cell)
+
+
+def _texts(cells: pd.Series) -> pd.Series:
+    return cells.astype(str).map(from_cell)
+
+
+def _numbers(cells: pd.Series) -> pd.Series:
+    """By Python's own parser, since that of some pandas versions changes the last digit."""
+    whole = len(cells) and all(map(str.isdecimal, cells.to_numpy()))
+    return cells.where(cells != "", "nan").astype(int if whole else float)

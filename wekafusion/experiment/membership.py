@@ -26,12 +26,12 @@ def kept(weights: pd.DataFrame, errors: pd.DataFrame, settings: Mapping[str, Any
     key = ["dataset", "repetition", "fold"]
     members = weights.set_index([*key, "method"])[learners].notna()
     working = errors[errors.method.isin(learners)].groupby(key).error.count()
-    choosing = members.sum(axis=1).to_numpy() < working.reindex(members.index.droplevel("method")).to_numpy()
+    choosing = members.sum(axis=1).to_numpy() < working.reindex(pd.MultiIndex.from_frame(weights[key])).to_numpy()
     choosers = tests_run(settings) | {
         name: name for name in weights.method[choosing].unique() if name not in METHODS or METHODS[name].test is None
     }
     datasets = errors.dataset.unique()
-    counts = members.groupby(["dataset", "method"]).sum()
+    counts = members.groupby(level=["dataset", "method"]).sum()
     counts = counts.reindex(pd.MultiIndex.from_product([datasets, list(choosers.values())]), fill_value=0)
     counts.index = pd.MultiIndex.from_product([datasets, list(choosers)], names=["dataset", "chooser"])
     folds = errors[key].drop_duplicates().dataset.value_counts()

@@ -37,6 +37,8 @@ class Scores:
 
 def scores(errors: pd.DataFrame, entries: Sequence[str], measure: str) -> dict[str, Scores]:
     """The Scores of each data set in the table `errors`."""
+    if errors[_FOLD_FACTS].isna().any(axis=None):
+        raise InputError("errors.csv is damaged: a row lacks its repetition, fold or sizes.")
     entry = pd.Index(entries).get_indexer(pd.Index(errors.method))
     fold_of = errors.groupby(["repetition", "fold"]).ngroup().to_numpy()
     facts, figures = errors[_FOLD_FACTS].to_numpy(), errors[["error", measure]].to_numpy(dtype=np.float64)

@@ -40,7 +40,7 @@ def _one_dataset(analysis: Analysis, dataset: str) -> list[str]:
         )
         return [f"Nothing can be concluded on {dataset}: {reason}."]
     sentences = [_findings(analysis, table, f"on {dataset}", T_TESTS[analysis.view.test])]
-    best = analysis.best(analysis.means.loc[dataset].squeeze())
+    best = analysis.best(analysis.means.iloc[0])
     if (table.outcome[best] == UNDECIDED).all():
         sentences.append(f"{joined(best)} {'has' if len(best) == 1 else 'have'} the best mean, but that may be chance.")
     return [*sentences, *_untested(table)]

@@ -22,6 +22,7 @@ plots/style.py has the colours, and `label` for names from users' files.
 import os
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wekafusion.errors import InputError
 from wekafusion.experiment import Results
@@ -31,7 +32,25 @@ from wekafusion.papers import NAMES as PAPERS
 from wekafusion.report.document import Cell, Code, Document, Figure, Paragraph, Section, Table
 from wekafusion.report.render import terminal
 
-__all__ = ["Cell", "Code", "Document", "Figure", "Paragraph", "Section", "Table", "build", "rebuild", "save", "show"]
+if TYPE_CHECKING:
+    from wekafusion.estimators.base import Estimator
+
+__all__ = [
+    "Cell",
+    "Code",
+    "Document",
+    "Figure",
+    "Paragraph",
+    "Section",
+    "Table",
+    "build",
+    "model_html",
+    "rebuild",
+    "results_html",
+    "save",
+    "show",
+    "write_report",
+]
 
 
 def build(results: Results, measure: str = "error", test: str = "corrected", reference: str | None = None) -> Document:
@@ -52,6 +71,14 @@ def results_html(results: Results) -> str:
     from wekafusion.report.render import html
 
     return html.fragment(build(results).at("terminal"))
+
+
+def model_html(model: "Estimator") -> str:
+    """A fitted model, for a notebook."""
+    from wekafusion.report.model import document
+    from wekafusion.report.render import html
+
+    return html.fragment(document(model))
 
 
 def save(

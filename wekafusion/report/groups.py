@@ -30,7 +30,7 @@ def section(results: Results) -> Section:
 
 
 def _overall(results: Results, kept: pd.DataFrame, note: str) -> Table:
-    shares = kept.groupby("chooser", sort=False).mean().T
+    shares = kept.groupby(level="chooser", sort=False).mean().T
     if len(results.datasets) == 1:
         folds = results.settings["folds"] * len(results.pairs)
         caption = f"In how many of the {folds} outer folds each learner was kept."
@@ -54,7 +54,7 @@ def _selection_figures(results: Results, tests: list[str]) -> list[Block]:
 
     def draw(page: Sequence[Any], figure: Any) -> None:
         panels = {name: {test: results.selection(test, name, *fold) for test in tests} for name, *fold in page}
-        selection_plot.draw(panels, filled, figure)
+        selection_plot.draw(panels, filled, f"kept by {filled}", figure)
 
     caption = (
         "Selection in the first outer fold: each learner's mean error over the inner folds, with each test's "

@@ -1,6 +1,7 @@
 """The parts of a report that suit every kind of results: what they cover, and what is needed to repeat them."""
 
 import json
+from collections import Counter
 from typing import Any
 
 import pandas as pd
@@ -14,10 +15,10 @@ _MOST_FAILURES = 10  # Rows in the terminal.
 
 def coverage(results: Results, unit: str = "repetition") -> str:
     """How many data sets and repetitions the results hold, as a phrase."""
-    counts = pd.Series([len(facts["repetitions"]) for facts in results.run["datasets"].values()]).value_counts()
+    counts = Counter(len(facts["repetitions"]) for facts in results.run["datasets"].values())
     sets = counted(len(results.datasets), "data set")
     if len(counts) == 1:
-        return f"{sets}, {counted(counts.index[0], unit)}{' each' if len(results.datasets) > 1 else ''}"
+        return f"{sets}, {counted(max(counts), unit)}{' each' if len(results.datasets) > 1 else ''}"
     parts = [f"{number} with {counted(repeats, unit)}" for repeats, number in sorted(counts.items(), reverse=True)]
     return f"{sets} ({', '.join(parts)})"
 

@@ -107,7 +107,7 @@ def _means(analysis: Analysis) -> Table:
 
 def _tests(analysis: Analysis) -> Table:
     names = {"dataset": "data set", "p_holm": "Holm p", "outcome": "result"}
-    frame = analysis.within.assign(mean=_mean_cells(analysis, marked=False)).drop(columns="failed")
+    frame = analysis.within.assign(mean=pd.Series(_mean_cells(analysis, marked=False))).drop(columns="failed")
     signed = f"+{analysis.measure.format}"
     return Table(
         "t-tests",

@@ -29,7 +29,7 @@ def pages(items: Sequence[Item], learners: Sequence[str]) -> list[tuple[Sequence
     return [(chunk, (style.WIDTH, height * math.ceil(len(chunk) / _COLUMNS) + 0.55)) for chunk in chunks]
 
 
-def draw(panels: Mapping[str, Panel], filled: str, figure: "Figure") -> None:
+def draw(panels: Mapping[str, Panel], filled: str, kept_label: str, figure: "Figure") -> None:
     """A panel for each title. The markers show the group of the test named `filled`."""
     learners = list(dict.fromkeys(name for panel in panels.values() for name in panel[filled][0]))
     if len(panels) == 1:
@@ -38,7 +38,7 @@ def draw(panels: Mapping[str, Panel], filled: str, figure: "Figure") -> None:
     columns = min(len(panels), _COLUMNS)
     grid = figure.subplots(math.ceil(len(panels) / columns), columns, sharey=True, squeeze=False).ravel()
     for axes, (title, panel) in zip(grid, panels.items(), strict=False):
-        _panel(axes, learners, panel, filled)
+        _panel(axes, learners, panel, filled, kept_label)
         axes.set_title(style.label(title, 72 // columns))
         axes.locator_params(axis="x", nbins=9 // columns)
     for axes in grid[len(panels) :]:
@@ -50,11 +50,11 @@ def draw(panels: Mapping[str, Panel], filled: str, figure: "Figure") -> None:
     figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), columnspacing=1.2)
 
 
-def _panel(axes: "Axes", learners: list[str], panel: Panel, filled: str) -> None:
+def _panel(axes: "Axes", learners: list[str], panel: Panel, filled: str, kept_label: str) -> None:
     names, chosen = panel[filled]
     places = np.array([learners.index(name) for name in names])
     errors, kept = chosen.mean_errors, chosen.selected
-    axes.plot(errors[kept], places[kept], "o", color=style.BLUE, ms=4.5, label=f"kept by {filled}", zorder=3)
+    axes.plot(errors[kept], places[kept], "o", color=style.BLUE, ms=4.5, label=kept_label, zorder=3)
     axes.plot(errors[~kept], places[~kept], "x", color=style.BLACK, ms=4.5, label="dropped", zorder=3)
     for test, (_, selection) in panel.items():
         colour, dashes = _LINES[list(TESTS).index(test) % len(_LINES)]

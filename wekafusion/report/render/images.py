@@ -10,7 +10,7 @@ from typing import Any
 
 import matplotlib.figure
 import matplotlib.style
-from matplotlib import font_manager
+from matplotlib import font_manager, rcsetup
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
@@ -29,7 +29,7 @@ _SETTINGS: dict[str, Any] = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": matplotlib.cycler(color=[style.BLUE, style.ORANGE, style.BLACK, style.VERMILION, style.SKY]),
+    "axes.prop_cycle": rcsetup.cycler(color=[style.BLUE, style.ORANGE, style.BLACK, style.VERMILION, style.SKY]),
     "grid.color": "#E6E6E6",
     "legend.frameon": False,
     "text.parse_math": False,  # A dollar sign in a name is a dollar sign.
