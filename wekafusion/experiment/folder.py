@@ -20,7 +20,8 @@ TEXT_COLUMNS = ("dataset", "method", "learner", "message", "protocol", "actual",
 _RUN_KEYS = {"kind": str, "settings": dict, "datasets": dict, "fits": dict}
 _FACTS = {"sha256", "class", "rows", "classes", "numeric", "nominal", "missing_percent", "notices", "repetitions"}
 _OUR_NAMES = (
-    *(RUN_FILE, "errors.csv", "inner_errors.csv", "weights.csv", "failures.csv", "pool_sizes.csv"),
+    *(RUN_FILE, "errors.csv", "inner_errors.csv", "weights.csv", "failures.csv"),
+    *("pool_sizes.csv", "apparent.csv", "bootstrap.csv", "steps.csv"),
     *("report.html", "report.md", "report.tex", "results.arff", "relative-errors.csv"),
 )
 _OUR_FOLDERS = ("tables", "figures", "probabilities")
