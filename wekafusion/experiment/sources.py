@@ -83,7 +83,8 @@ def _for_experiment(data: Dataset, name: str, design: Design) -> Dataset:
         data = replace(
             data, values=data.values[counted], weights=data.weights[counted], kept_rows=data.source_rows[counted]
         )
-    notices += [f"{name}: {text}" for text in resampling_notices([*design.pool, *design.rivals], data)]
+    metas = dict.fromkeys(method.meta for method in design.methods if method.meta is not None)
+    notices += [f"{name}: {text}" for text in resampling_notices([*design.pool, *design.rivals, *metas], data)]
     for notice in notices:
         notify(notice)
     return replace(data, name=name, notices=(*data.notices, *notices))

@@ -19,6 +19,10 @@ from wekafusion.learners.instances import fresh_instances, header_of, held_out_i
 from wekafusion.learners.weka_model import WekaModel, distributions
 
 _CLASS_NAME = re.compile(r"(?<![\w.-])[A-Za-z_][\w.$]*")
+# These claim to take row weights, but hand them to their base learner whether or not that can. The others resample.
+_PASS_WEIGHTS_ON = {
+    f"weka.classifiers.meta.{name}" for name in ("AdditiveRegression", "ClassificationViaRegression", "RandomSubSpace")
+}
 
 
 @dataclass(frozen=True)
@@ -66,9 +70,9 @@ class WekaLearner(Learner):
         code = [classpath.code_digest(classpath.weka_jar()), *map(classpath.own_class_digest, ours), *self.user_code]
         return json.dumps([self.classname, self.options, code])
 
-    @property
+    @cached_property
     def takes_weights(self) -> bool:
-        return bool(jvm.jclass("weka.core.WeightedInstancesHandler").class_.isAssignableFrom(_load(self.classname)))
+        return _takes_weights(self.build())
 
     def interrupter(self) -> Callable[[], None]:
         return jvm.interrupter()
@@ -91,12 +95,20 @@ class WekaLearner(Learner):
 
     def _train(self, data: Dataset, split: Split) -> Any:
         drawn = self.resample(data, split.train)
+        if drawn is None and (data.weights[split.train] != 1).any() and not self.takes_weights:
+            drawn = split.train  # The weights are all the same, but WEKA would refuse any other than 1.
         classifier = self.build()
         if drawn is None:
             classifier.buildClassifier(training_instances(data, split))
         else:
             classifier.buildClassifier(fresh_instances(header_of(data.schema), data.values[drawn], labelled=True))
         return classifier
+
+
+def _takes_weights(classifier: Any) -> bool:
+    if not isinstance(classifier, jvm.jclass("weka.core.WeightedInstancesHandler")):
+        return False
+    return classifier.getClass().getName() not in _PASS_WEIGHTS_ON or _takes_weights(classifier.getClassifier())
 
 
 def _load(classname: str) -> Any:
