@@ -1,6 +1,7 @@
 """Writing files without losing anything."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -11,7 +12,8 @@ from wekafusion.errors import InputError
 
 PARTIAL_SUFFIX = ".partial"
 _COMPLETE_SUFFIX = ".wekafusion-complete"
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A number or a lone sign, such as the labels -1 and +, is no formula.
+_FORMULA = re.compile(r"'*(?![+-][0-9]*\.?[0-9]*\Z)[=+\-@\t\r]")
 
 
 @contextmanager
@@ -38,12 +40,12 @@ def check_output(output: Path, inputs: Iterable[str | os.PathLike[str]] = ()) ->
 
 def as_cell(text: str) -> str:
     """Text that a spreadsheet will not run as a formula: it gets a leading apostrophe. `from_cell` undoes this."""
-    return "'" + text if text.lstrip("'").startswith(_FORMULA_STARTS) else text
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def from_cell(cell: str) -> str:
     """The text that `as_cell` was given."""
-    return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 @contextmanager
