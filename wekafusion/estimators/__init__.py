@@ -1,8 +1,8 @@
 """scikit-learn estimators, the model file and the export to WEKA.
 
 An estimator (`base.Estimator`) turns its input into a `Training` and runs one job on the engine. The job's result is
-a `Predictor`: fitted members and a way to fuse them. A new kind of estimator subclasses those two, and is named in
-`loading.ESTIMATORS`.
+a `Predictor`: fitted members and a way to fuse them. A new kind of estimator subclasses those two, which are listed in
+`loading`.
 """
 
 from wekafusion.estimators.base import Estimator

@@ -141,6 +141,6 @@ class Reader:
 def _refuse(entry: Any, classes: list[str]) -> None:
     if classes:
         raise InputError(
-            f"its member {entry['name']} holds {', '.join(classes)}, which is not on the allow-list and could run code. "
-            "If you trust the file's maker, allow it with --trust (in Python, trust=[...])."
+            f"its member {entry['name']} holds {', '.join(classes)}, which is not on the allow-list and could run "
+            "code. If you trust the file's maker, allow it with --trust (in Python, trust=[...])."
         ) from None

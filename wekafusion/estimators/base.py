@@ -4,7 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -25,7 +25,7 @@ from wekafusion.learners import Learner, resampling_notices
 
 
 class Estimator(ClassifierMixin, BaseEstimator, ABC):
-    """A subclass gives `_job` and `predictor_type`, and takes these four parameters besides its own.
+    """A subclass gives `_job`, and takes these four parameters besides its own.
 
     n_jobs : int, optional
         The cores to fit on. The default is all of them.
@@ -36,8 +36,6 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):
     time_limit : float, optional
         The seconds after which one fit is stopped, and fails.
     """
-
-    predictor_type: ClassVar[type[Predictor]]
 
     n_jobs: int | None
     scheduler: Any
@@ -107,7 +105,7 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):
         return self.fitted_.summary()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a model file for `load_model` and `wekafusion predict`. An earlier file is replaced whole or not at all."""
+        """Write a file for `load_model` and `wekafusion predict`. An earlier one is replaced whole or not at all."""
         check_is_fitted(self)
         model_file.write(Path(path), type(self).__name__, self.get_params(deep=False), self.fitted_)
 

@@ -23,6 +23,8 @@ from wekafusion.methods import METHODS, Method, meta_problem, meta_values, run_p
 class Fused(Predictor):
     """`group` holds the learners with a weight, in the pool's order. Stacking has a `meta` learner on `meta_schema`."""
 
+    kind = "fused"
+
     method: str
     verdicts: Verdicts
     group: tuple[Member, ...]

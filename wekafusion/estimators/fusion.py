@@ -23,8 +23,6 @@ from wekafusion.selection import TESTS, check_alpha
 
 
 class _PoolEstimator(Estimator):
-    predictor_type = Fused
-
     learners: LearnerSpecs
     alpha: float
     cv: Any
@@ -48,7 +46,7 @@ class _PoolEstimator(Estimator):
                 yield from chain(members, find_final(method.final, pool), training, dividing_folds(self.cv, training))
             )
         fold = self._folds(method, training)
-        notify_resampling(pool, training)
+        notify_resampling([*pool, method.meta] if method.meta else pool, training)
         return (yield from fuse(pool, method, self.alpha, hand, training.data, fold))
 
     def _folds(self, method: Method, training: Training) -> OuterFold:

@@ -56,6 +56,10 @@ class Training:
     X: Any
     groups: Any = None
 
+    def __post_init__(self) -> None:
+        if len(np.unique(self.data.labels[self.whole.train])) < 2:
+            raise InputError("The rows to learn from hold only one class, and two are needed.")
+
     def counted(self, rows: Ints) -> Ints:
         """`rows` without those of weight 0, which would still sway IBk and others if they were shown them."""
         return rows[self.data.weights[rows] > 0]

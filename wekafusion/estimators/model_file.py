@@ -61,7 +61,7 @@ def write(path: Path, estimator: str, parameters: dict[str, Any], fitted: Fitted
             "labels": {**_store_labels(fitted.labels.values, writer), "places": fitted.labels.places.tolist()},
             "prior": writer.array(fitted.prior),
             "rows": fitted.rows,
-            "predictor": fitted.predictor.store(writer),
+            "predictor": {"kind": fitted.predictor.kind, **fitted.predictor.store(writer)},
         }
         writer.put(MANIFEST, json.dumps(manifest, indent=1, allow_nan=False).encode())
     if writer.untrusted:
@@ -129,7 +129,7 @@ def _store_labels(values: np.ndarray, writer: Writer) -> dict[str, Any]:
     for value in plain:
         if not _is_scalar(value):
             raise InputError(
-                f"A model file cannot hold labels of type {type(value).__name__}. Fit on text or numbers, or use pickle."
+                f"A model file cannot hold labels of type {type(value).__name__}. Use text or numbers, or pickle."
             )
     return {"values": plain}
 

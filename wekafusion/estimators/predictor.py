@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import pandas as pd
 
@@ -70,6 +70,8 @@ def _aligned(name: str, column: pd.Series) -> list[str]:
 class Predictor(ABC):
     """It must pickle, and its answer for a row must depend on that row alone."""
 
+    kind: ClassVar[str]  # Its name in a model file.
+
     @property
     @abstractmethod
     def members(self) -> tuple[Member, ...]:
@@ -84,7 +86,7 @@ class Predictor(ABC):
 
     @abstractmethod
     def store(self, writer: "Writer") -> dict[str, Any]:
-        """Plain data for the manifest, with arrays and members put through `writer`. This is part of the file format."""
+        """Plain data for the manifest, with arrays and members put through `writer`. It is part of the file format."""
 
     @classmethod
     @abstractmethod

@@ -53,8 +53,6 @@ class SequentialCombiningClassifier(Estimator):
         The fits that the last call of `fit` had to run, read from the cache, and saw fail.
     """
 
-    predictor_type = Chained
-
     def __init__(
         self,
         final: LearnerSpecs = "LDC",

@@ -30,6 +30,8 @@ class Chained(Predictor):
     resubstitution if that is 0.
     """
 
+    kind = "sequential"
+
     steps: tuple[tuple[Member, ...], ...]
     final: Member
     errors: Floats

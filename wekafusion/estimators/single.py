@@ -19,6 +19,8 @@ from wekafusion.learners import WekaLearner, resolve
 
 @dataclass(frozen=True, eq=False)
 class Single(Predictor):
+    kind = "single"
+
     member: Member
 
     @property
@@ -56,8 +58,6 @@ class WekaClassifier(Estimator):
     model_ : Member
         Printing it shows WEKA's description of the fitted model.
     """
-
-    predictor_type = Single
 
     def __init__(
         self,

@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+
+def _each(template: str, names: str) -> list[str]:
+    return [template.format(name) for name in names.split()]
+
+
 _JAVA = (
     "weka.attributeSelection.*",
     "weka.classifiers.*",
@@ -12,10 +17,10 @@ _JAVA = (
     "weka.filters.*",
     "no.uib.cipr.matrix.*",
     "java.io.File",  # A name only. The classes that would open it are refused.
-    *(f"java.lang.{name}" for name in "Boolean Byte Character Double Enum Float Integer Long Number Object".split()),
-    *(f"java.lang.{name}" for name in "Short String StringBuffer StringBuilder".split()),
-    *(f"java.util.{name}" for name in "ArrayDeque ArrayList BitSet HashMap HashSet Hashtable LinkedHashMap".split()),
-    *(f"java.util.{name}" for name in "LinkedHashSet LinkedList List Map Random Stack TreeMap TreeSet Vector".split()),
+    *_each("java.lang.{}", "Boolean Byte Character Double Enum Float Integer Long Number Object Short"),
+    *_each("java.lang.{}", "String StringBuffer StringBuilder"),
+    *_each("java.util.{}", "ArrayDeque ArrayList BitSet HashMap HashSet Hashtable LinkedHashMap LinkedHashSet"),
+    *_each("java.util.{}", "LinkedList List Map Random Stack TreeMap TreeSet Vector"),
     "java.util.concurrent.atomic.Atomic[BIL]*",
 )
 # These open files, or call code that the model names, when they predict or are printed.
@@ -29,11 +34,8 @@ _NOT_JAVA = (
     "weka.classifiers.misc.InputMappedClassifier",
     "weka.classifiers.misc.SerializedClassifier",
     "weka.classifiers.pmml.*",
-    *(
-        f"weka.core.{name}.*"
-        for name in "converters expressionlanguage json logging metastore packageManagement".split()
-    ),
-    *(f"weka.core.{name}.*" for name in "pmml scripting stemmers stopwords xml".split()),
+    *_each("weka.core.{}.*", "converters expressionlanguage json logging metastore packageManagement pmml"),
+    *_each("weka.core.{}.*", "scripting stemmers stopwords xml"),
     "weka.core.Debug*",
     "weka.core.DictionaryBuilder",
     "weka.core.Settings*",
@@ -48,6 +50,9 @@ _NOT_JAVA = (
 _PYTHON = (
     "sklearn.calibration._CalibratedClassifier",
     "sklearn.calibration._SigmoidCalibration",
+    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
+    "sklearn.gaussian_process._gpc._BinaryGaussianProcessClassifierLaplace",
+    *_each("sklearn.gaussian_process.kernels.{}", "ConstantKernel Product RBF"),
     "sklearn.metrics._dist_metrics.*Distance64",
     "sklearn.neighbors._ball_tree.BallTree",
     "sklearn.neighbors._kd_tree.KDTree",
