@@ -108,7 +108,7 @@ def cost_section(results: Results, analysis: Analysis) -> Section:
     points = pd.DataFrame(
         {
             "role": pd.Series(analysis.roles),
-            "value": analysis.across[analysis.average if many else "mean"],
+            "value": analysis.across[analysis.average] if many else complete.iloc[0],
             "seconds": results.means("cpu_seconds").loc[complete.index].mean(),
         }
     ).loc[complete.columns]

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from wekafusion.experiment.view import Measure
@@ -33,8 +32,8 @@ def draw(points: pd.DataFrame, name: str, measure: Measure, figure: "Figure") ->
     for role, rows in points.groupby("role"):
         marker, colour = _LOOKS[str(role)]
         axes.plot(rows.seconds, rows.value, marker, color=colour, mec=style.BLACK, mew=0.4, ms=5, label=role, zorder=3)
-    left, right = 10 ** np.floor(np.log10(points.seconds.min() / 1.2)), points.seconds.max() * 1.5
-    axes.set_xlim(left, max(right, 10 * left))
+    left, right = points.seconds.min() / 2, points.seconds.max() * 1.5
+    axes.set_xlim(left, max(right, 100 * left))  # Two decades always hold two labelled ticks.
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_formatter("")
     axes.grid(axis="x")

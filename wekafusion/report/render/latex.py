@@ -1,4 +1,4 @@
-"""A Document as LaTeX. A table's file needs only booktabs, and compiles with pdfLaTeX, XeLaTeX and LuaLaTeX."""
+"""A Document as LaTeX. A table's file needs only booktabs, and compiles with pdfLaTeX and XeLaTeX."""
 
 import re
 import unicodedata
