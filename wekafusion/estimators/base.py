@@ -73,7 +73,7 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):
         def announce(fit: Fit) -> None:
             engine.costs.plan(kind_of(fit), 1, fit.data.values.size)
 
-        memory = vars(self).setdefault("_memory", Memory())
+        memory = self.__dict__.setdefault("_memory", Memory())
         memory.begin(training.data)
         predictor = engine.one(memory.around(self._job(training), announce))
         self.fit_counts_ = dict(engine.counts)
@@ -85,7 +85,7 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):
         self.classes_ = fitted.labels.values
         self.n_features_in_ = len(fitted.inputs.names)
         self.members_: dict[str, Member] = {member.name: member for member in fitted.predictor.members}
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if fitted.inputs.named:
             self.feature_names_in_ = np.array(fitted.inputs.names, dtype=object)
         return self
@@ -125,7 +125,7 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):
     def __sklearn_clone__(self) -> Self:
         """A Dask client cannot be copied, so clones share it."""
         bare = object.__new__(type(self))
-        vars(bare).update(vars(self), scheduler=None)
+        bare.__dict__.update(self.__dict__, scheduler=None)
         copy = super(Estimator, bare).__sklearn_clone__()
         copy.scheduler = self.scheduler
         return copy

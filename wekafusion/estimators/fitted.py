@@ -41,10 +41,10 @@ class Fitted:
         probabilities = answered(self.predictor.predict(values))
         if not self.offered.all():
             probabilities = normalise(probabilities * self.offered)
-        silent = ~probabilities.any(axis=1)
+        silent = ~probabilities.any(axis=1, keepdims=True)
         if silent.any():
             notify(f"The model has no answer for {counted(int(silent.sum()), 'row')}, and gives the classes' shares.")
-        return np.where(silent[:, None], self.prior, probabilities)
+        return np.where(silent, self.prior, probabilities)
 
     def decide(self, probabilities: Floats) -> np.ndarray:
         """The caller's label for each row. A tie goes to the class declared first, as in WEKA."""

@@ -50,11 +50,9 @@ def read_labels(y: Any) -> tuple[Labels, tuple[str, ...], Ints]:
     if isinstance(y, np.ndarray):
         distinct = distinct.astype(y.dtype)
     texts = tuple(map(label_text, distinct))
-    return (
-        Labels(distinct[places], places),
-        texts if len(set(texts)) == len(texts) else tuple(map(repr, distinct)),
-        codes,
-    )
+    if len(set(texts)) < len(texts):  # Such as 1 and "1".
+        texts = tuple(map(repr, distinct))
+    return Labels(distinct[places], places.astype(np.int64)), texts, codes.astype(np.int64)
 
 
 def _column(y: Any) -> pd.Series:
