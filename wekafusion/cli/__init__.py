@@ -1,5 +1,6 @@
 """The `wekafusion` command. Each command imports what it needs only when it runs, so that --help is quick."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -35,5 +36,8 @@ def _root(
 
 
 def main() -> None:
-    with guarded():
-        app(prog_name="wekafusion")
+    try:
+        with guarded():
+            app(prog_name="wekafusion")
+    finally:
+        gc.freeze()  # The process is ending, so scanning for garbage would only delay that.

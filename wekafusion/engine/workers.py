@@ -10,6 +10,7 @@ from wekafusion.engine.cache import Cache
 from wekafusion.engine.costs import Costs, kind_of
 from wekafusion.engine.execute import GRACE_SECONDS, Stop
 from wekafusion.engine.fit import Fit, Outcome
+from wekafusion.engine.garbage import Freezer
 from wekafusion.engine.local import Runner
 
 POLL_SECONDS = 0.05
@@ -26,6 +27,7 @@ class Workers:
         self._wanted = threading.Event()
         self._crash: BaseException | None = None
         self._stop = Stop()
+        self._freezer = Freezer()
 
     def submit(self, fits: list[tuple[int, Fit]]) -> None:
         self.backlog.add(fits)
@@ -40,6 +42,7 @@ class Workers:
     def wait(self) -> None:
         """Let the workers get on for a moment. Only an idle one cuts this short, which spares them the GIL."""
         self._staff()  # A cluster may have grown.
+        self._freezer.tick()
         self._wanted.wait(POLL_SECONDS)
         self._wanted.clear()
 
@@ -51,6 +54,7 @@ class Workers:
             yield self._finished.popleft()
 
     def close(self) -> None:
+        self._freezer.thaw()
         self.backlog.close()
         self._stop.request()
         jvm.join(self._threads, 2 * GRACE_SECONDS)
