@@ -74,18 +74,18 @@ def _verdict(results: Results, cells: dict[str, pd.DataFrame], changes: dict[str
     alpha = results.settings["alpha"]
     pairs = [rows for _, rows in cells["held-out"].groupby("learner", sort=False)]
     adjusted = significance.holm([significance.wilcoxon(rows.combined, rows.base) for rows in pairs])
-    clear = [
-        f"{_direction(rows.combined - rows.base)} for {rows.learner.iloc[0]}"
-        for rows, p in zip(pairs, adjusted, strict=True)
-        if p < alpha
-    ]
+    findings: dict[str, list[str]] = {}
+    for rows, p in zip(pairs, adjusted, strict=True):
+        finding = _direction(rows.combined - rows.base) if p < alpha else "no clear difference"
+        findings.setdefault(finding, []).append(rows.learner.iloc[0])
+    found = " and ".join(f"{finding} for {', '.join(names)}" for finding, names in findings.items())
     return (
         f"{provenance.coverage(results, 'bootstrap sample')}. On these sets the paper reports a mean change in error "
         f"of {mean[_PAPER]:+.1f}%. Stopping on the test rows, which is optimistic, gives {mean['published']:+.1f}%. "
         f"Read literally, the method claims {mean['literal']:+.1f}% and gives {mean[LEFT_OUT]:+.1f}% on left-out rows. "
         f"On unseen rows the default estimator gives {mean['held-out']:+.1f}% "
-        f"(median {np.median(changes['held-out']):+.1f}%); there, Wilcoxon's test with Holm's correction finds "
-        f"{', '.join(clear) or 'no difference for any learner'} at the {alpha:g} level."
+        f"(median {np.median(changes['held-out']):+.1f}%); there, Wilcoxon's test with Holm's correction "
+        f"(alpha {alpha:g}) finds {found}."
     )
 
 
@@ -177,12 +177,13 @@ def _protocol(protocol: str, trials: pd.DataFrame, changes: dict[str, pd.DataFra
     )
     frame.loc["mean"] = frame.mean()
     beside = "its own estimate, then on the left-out rows" if protocol == "literal" else "ours, then the paper's"
+    scored = LEFT_OUT if protocol == "literal" else protocol
     slips = "The paper prints titanic's 3NN and TREE cells as positive; its means hold only if they are negative."
     blocks: list[Block] = [
         Paragraph(_ABOUT[protocol], only="files"),
         Table(
             f"relative-errors-{protocol}",
-            f"{_CHANGE}: {beside}.",
+            f"{_CHANGE}, {protocol} protocol: {beside}.",
             frame.rename_axis("data set").reset_index(),
             format="+.1f",
             note=slips if other == _PAPER and "titanic" in frame.index else "",
@@ -191,14 +192,14 @@ def _protocol(protocol: str, trials: pd.DataFrame, changes: dict[str, pd.DataFra
         ),
         Table(
             f"relative-errors-{protocol}",
-            f"{_CHANGE}{', on the left-out rows' if protocol == 'literal' else ''}.",
-            changes[LEFT_OUT if protocol == "literal" else protocol].rename_axis("data set").reset_index(),
+            f"{_CHANGE}: {_TITLES[scored]}.",
+            changes[scored].rename_axis("data set").reset_index(),
             format="+.1f",
             only="terminal",
         ),
     ]
     over = "outer folds" if protocol == "held-out" else "bootstrap samples"
-    for shown in (protocol, LEFT_OUT) if protocol == "literal" else (protocol,):
+    for shown in dict.fromkeys([protocol, scored]):
         caption = f"Errors over the {over}: {_TITLES[shown]}. A notch is about a 95% interval for the median."
         draw = partial(plots.draw_errors, trials[trials.protocol == shown])
         blocks.append(Figure(f"errors-{shown}", caption, draw, plots.errors_size(len(frame) - 1)))

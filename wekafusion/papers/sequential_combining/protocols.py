@@ -112,7 +112,7 @@ def _fits(data: Dataset, repetition: int) -> dict[str, int]:
 
 def _cpu_seconds(data: Dataset, repetition: int) -> float:
     """A fit's cost is a fixed part and a part that grows with the data."""
-    return sum(_fits(data, repetition).values()) * (3e-3 + 2e-7 * data.values.size)
+    return sum(_fits(data, repetition).values()) * (3.5e-3 + 2e-7 * data.values.size)
 
 
 PAPER = Paper(
