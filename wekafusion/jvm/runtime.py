@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import shlex
 import sys
 import threading
@@ -108,7 +109,7 @@ def _launch() -> None:
     options = shlex.split(os.environ.get(OPTIONS_VARIABLE, ""))
     entries = list(map(str, classpath.entries()))
     try:
-        flags = [*_FLAGS, f"-DWEKA_HOME={home}", *options]
+        flags = [*_FLAGS, *_collector_flags(), f"-DWEKA_HOME={home}", *options]
         jpype.startJVM(str(library), *flags, classpath=entries, convertStrings=True, interrupt=False)
     except (OSError, RuntimeError) as error:
         hint = f" Check {OPTIONS_VARIABLE}." if options else ""
@@ -118,6 +119,15 @@ def _launch() -> None:
     _find("java.lang.System").setErr(silence)
     _pin_data_checks()
     _tell_wrapper()
+
+
+def _collector_flags() -> list[str]:
+    """A fixed nursery keeps the JVM from growing with the length of a run. It was measured on a small machine only."""
+    cores = os.cpu_count() or 1
+    given = " ".join(os.environ.get(name, "") for name in (OPTIONS_VARIABLE, "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"))
+    if cores > 8 or re.search(r"-Xm|GC|RAM|Size=", given):
+        return []
+    return ["-XX:+UseParallelGC", f"-Xmn{64 * cores}m", "-Xlog:disable"]
 
 
 def _pin_data_checks() -> None:
