@@ -53,7 +53,8 @@ def test_java_starts_in_silence_and_the_wrapper_works_afterwards(python, tmp_pat
         from weka.core.converters import load_any_file
         weka.core.jvm.start(logging_level=logging.ERROR)
         iris = load_any_file(IRIS, class_index="last")
-        assert not Classifier("weka.classifiers.functions.LinearRegression").jobject.getCapabilities().test(iris.jobject)
+        regressor = Classifier("weka.classifiers.functions.LinearRegression")
+        assert not regressor.jobject.getCapabilities().test(iris.jobject)
     """)
     assert (done.stdout, done.stderr) == ("", "")
 

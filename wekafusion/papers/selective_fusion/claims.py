@@ -14,6 +14,7 @@ from wekafusion.arrays import Floats
 from wekafusion.experiment.significance import geometric_mean
 from wekafusion.methods import PAPER_METHODS
 from wekafusion.papers.selective_fusion.findings import SELECTIVE, SF, STANDARD, Findings
+from wekafusion.papers.selective_fusion.protocol import POOL_SIZES
 from wekafusion.papers.selective_fusion.published import SHORT_NAMES
 
 SAMPLES = 2000
@@ -54,7 +55,7 @@ def claims(findings: Findings) -> list[Claim]:
 def judge(section: str, text: str, figures: Figures, pairs: Sequence[tuple[str, str]], ties: bool = False) -> Claim:
     """The claim that in every pair the first figure is below the second or, with `ties`, not above it."""
     gaps = np.array([figures[first] - figures[second] for first, second in pairs]).round(12)
-    met = (gaps <= 0 if ties else gaps < 0).all(axis=0)
+    met = gaps.max(axis=0) <= 0 if ties else gaps.max(axis=0) < 0
     worst = int(gaps[:, 0].argmax())
     shown = ", ".join(f"{name} {figures[name][0]:.4g}" for name in pairs[worst])
     if not gaps[:, 1:].std():  # One data set, or no difference on any: resampling says nothing.
@@ -110,7 +111,7 @@ def _on_groups_and_cost(findings: Findings, samples: np.ndarray) -> Iterator[Cla
 
 def _on_pool_sizes(findings: Findings, samples: np.ndarray) -> Iterator[Claim]:
     curves = findings.curves(samples)
-    sizes = list(curves[SF].columns)
+    sizes = sorted(POOL_SIZES)
     names = {name: SHORT_NAMES[name] for name in STANDARD} | {SF: "SF"}
     errors = {f"{short} at {size}": curves[name][size].to_numpy() for name, short in names.items() for size in sizes}
 
