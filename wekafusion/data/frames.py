@@ -20,7 +20,7 @@ _TRUTHS = ("False", "True")
 def from_frame(data: Any, names: Sequence[str] | None = None, name: str = "data", origin: str = "The data") -> Table:
     """A DataFrame, or anything like a 2-D array. `names` replaces the columns' own; an array's are x0, x1 and so on."""
     frame = data if isinstance(data, pd.DataFrame) else _array_frame(data, origin)
-    limits.check_shape(*frame.shape, origin)
+    limits.check_shape(len(frame), len(frame.columns), origin)
     if names is not None and len(names) != frame.shape[1]:
         raise InputError(f"{origin} has {frame.shape[1]} columns, and {len(names)} are expected.")
     titles = map(str, frame.columns if names is None else names)

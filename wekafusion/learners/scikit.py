@@ -35,6 +35,9 @@ class ScikitModel(Model):
     encoder: Encoder
     classes: int
 
+    def __str__(self) -> str:
+        return f"A scikit-learn model on {len(self.encoder.numeric) + len(self.encoder.nominal)} encoded columns."
+
     def predict(self, values: Floats) -> Floats:
         probabilities = np.zeros((len(values), self.classes))
         if len(values):
