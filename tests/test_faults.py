@@ -67,7 +67,7 @@ def test_ctrl_c_stops_a_fit_that_would_never_end_and_leaves_earlier_results_whol
 
 @posix
 def test_after_kill_9_and_ctrl_c_a_rerun_does_only_what_is_left(tmp_path, arff):
-    settings = {"learners": "JRip,SMO", "methods": "weighted-vote", "folds": 10}
+    settings = {"learners": "JRip,PART", "methods": "weighted-vote", "folds": 10}
     options = [word for name, value in settings.items() for word in (f"--{name}", value)]
     for count, how in [(20, signal.SIGKILL), (70, signal.SIGINT)]:
         process = start(tmp_path, "compare", arff / "glass.arff", *options, "--cache-dir", "cache")

@@ -5,7 +5,6 @@ import logging
 import os
 import re
 import shlex
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -132,12 +131,14 @@ def _collector_flags() -> list[str]:
 
 def _pin_data_checks() -> None:
     """WEKA would let a stray Capabilities.props in the working directory turn its data checks off."""
-    capabilities = _find("weka.core.Capabilities").class_
-    properties = _find("java.util.Properties")()
-    properties.load(capabilities.getResourceAsStream("/weka/core/Capabilities.props"))
-    field = capabilities.getDeclaredField("PROPERTIES")
-    field.setAccessible(True)
-    field.set(None, properties)
+    for field in _find("weka.core.Capabilities").class_.getDeclaredFields():
+        if field.getName().endswith("TEST"):
+            _opened(field).setBoolean(None, True)
+
+
+def _opened(member: Any) -> Any:
+    member.setAccessible(True)
+    return member
 
 
 def _tell_wrapper() -> None:
@@ -152,15 +153,19 @@ def _tell_wrapper() -> None:
 
 def _define_own_classes() -> None:
     """Put our classes into the loader that holds WEKA's. From a loader added late, WEKA could not copy or load them."""
+    try:
+        discovery = _find("weka.core.ClassDiscovery").class_
+    except TypeError:
+        raise WekaFusionError("Java is already running without WEKA on its classpath.") from None
+    _opened(discovery.getDeclaredMethod("initCache")).invoke(None)
+    known_names = _opened(discovery.getDeclaredField("m_ClassCache")).get(None)  # What a command line may name.
     handles = _find("java.lang.invoke.MethodHandles")
     for name, content in classpath.own_classes().items():
         package = name.rpartition(".")[0]
-        try:
-            neighbour = _find(f"{package}.{_NEIGHBOURS[package]}").class_
-        except TypeError:
-            raise WekaFusionError("Java is already running without WEKA on its classpath.") from None
+        neighbour = _find(f"{package}.{_NEIGHBOURS[package]}").class_
         if neighbour.getClassLoader().getResource(name.replace(".", "/") + ".class") is None:
             handles.privateLookupIn(neighbour, handles.lookup()).defineClass(content)
+            known_names.add(name)
 
 
 def _after_fork() -> None:
@@ -170,7 +175,7 @@ def _after_fork() -> None:
         _forked = True
         # JPype would call the dead JVM when Python collects garbage and when it exits, and hang.
         gc.callbacks[:] = [hook for hook in gc.callbacks if getattr(hook, "__module__", "") != "_jpype"]
-        sys.modules["jpype.config"].onexit = False  # type: ignore[attr-defined]
+        import_module("jpype.config").onexit = False  # type: ignore[attr-defined]
 
 
 if hasattr(os, "register_at_fork"):
