@@ -121,12 +121,14 @@ def _launch() -> None:
 
 
 def _collector_flags() -> list[str]:
-    """A fixed nursery keeps the JVM from growing with the length of a run. It was measured on a small machine only."""
-    cores = os.cpu_count() or 1
+    """A fixed nursery keeps the JVM from growing to gigabytes. It must hold SMO's kernel caches, or they are copied.
+
+    This was measured on a small machine only, so a large one keeps Java's defaults.
+    """
     given = " ".join(os.environ.get(name, "") for name in (OPTIONS_VARIABLE, "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"))
-    if cores > 8 or re.search(r"-Xm|GC|RAM|Size=", given):
+    if (os.cpu_count() or 1) > 8 or re.search(r"-Xm|GC|RAM|Size=", given):
         return []
-    return ["-XX:+UseParallelGC", f"-Xmn{64 * cores}m", "-Xlog:disable"]
+    return ["-XX:+UseParallelGC", "-Xmn512m", "-Xlog:disable"]
 
 
 def _pin_data_checks() -> None:
