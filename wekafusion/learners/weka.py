@@ -1,8 +1,11 @@
 """WEKA's own classifiers as learners."""
 
+import hashlib
 import json
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -27,7 +30,7 @@ _PASS_WEIGHTS_ON = {
 
 @dataclass(frozen=True)
 class WekaLearner(Learner):
-    """A WEKA class with its options. `user_code` holds hashes of the user's jars, if it needs any of them."""
+    """A WEKA class with its options. `user_code` holds hashes of any jars and files of the user's that it needs."""
 
     classname: str
     options: tuple[str, ...] = ()
@@ -53,7 +56,7 @@ class WekaLearner(Learner):
             kind = classifier.getClass()
             if not classifier.getCapabilities().handles(jvm.jclass("weka.core.Capabilities$Capability").BINARY_CLASS):
                 raise InputError(f"{command!r} cannot predict a nominal class. Choose a classifier, not a regressor.")
-            user_code = _user_code(f"{command} {utils.toCommandLine(classifier)}")
+            user_code = (*_user_code(f"{command} {utils.toCommandLine(classifier)}"), *_named_files(words[1:]))
         return cls(str(kind.getSimpleName()), str(kind.getName()), tuple(words[1:]), user_code)
 
     @property
@@ -137,3 +140,14 @@ def _user_code(command: str) -> tuple[str, ...]:
     if sources:
         sources.update(classpath.user_entries())  # One jar of a package may call any other.
     return tuple(sorted(map(classpath.code_digest, sources)))
+
+
+def _named_files(options: list[str]) -> Iterator[str]:
+    """Hashes of the files that options name, such as a cost matrix, also within nested command lines."""
+    for option in options:
+        if os.path.isfile(option):  # noqa: PTH113 (Path raises for an option that is too long to be a name)
+            with Path(option).open("rb") as file:
+                yield hashlib.file_digest(file, "sha256").hexdigest()
+        elif " " in option:
+            with suppress(jvm.jclass("java.lang.Exception")):  # Not every option with a space is a command line.
+                yield from _named_files([str(word) for word in jvm.jclass("weka.core.Utils").splitOptions(option)])
