@@ -72,6 +72,21 @@ def test_the_cache_is_keyed_by_content(arff, tmp_path):
     assert [fits_run(data, [LogisticRegression(C=c)]) for c in (1, 1, 2)] == [2, 0, 2]
 
 
+def test_a_file_that_an_option_names_is_part_of_the_key(arff, tmp_path):
+    costs = tmp_path / "my costs.txt"
+    inner = f'weka.classifiers.meta.CostSensitiveClassifier -C \\"{costs.as_posix()}\\"'
+    for matrix, always in [("0 100\n1 0", "bad"), ("0 1\n100 0", "good")]:
+        costs.write_text(f"2 2\n{matrix}\n")
+        results = wekafusion.compare(arff / "labor.arff", f'Vote -B "{inner}"', [], folds=2, cache=tmp_path)
+        assert set(results.probabilities("Vote").prediction) == {always}
+
+
+def test_a_target_is_not_ignored_for_data_already_loaded(arff):
+    with pytest.warns(wekafusion.Notice, match="labor: Left out 6 rows"):
+        results = wekafusion.compare(wekafusion.load(arff / "labor.arff"), "J48", [], target="vacation", folds=2)
+    assert results.run["datasets"]["labor"]["class"] == "vacation"
+
+
 @pytest.mark.parametrize("share", [False, True])
 def test_with_shuffled_labels_no_method_beats_chance(arff, share):
     data = wekafusion.load(arff / "iris.arff")

@@ -28,7 +28,7 @@ def load(source: Any, target: str | None = None, *, keep: Collection[str] = (), 
     ----------
     source : path, catalogue name or DataFrame
         An ARFF, KEEL, CSV or TSV file (each may be gzipped), or an Excel or Parquet file. A file wins over a set of
-        the catalogue that has the same name. A `Dataset` is returned as it is.
+        the catalogue that has the same name. A `Dataset` is returned as it is, unless `target` is another column.
     target : str, optional
         The class column. The default is KEEL's output, or else the last column.
     keep : names of columns
@@ -36,12 +36,19 @@ def load(source: Any, target: str | None = None, *, keep: Collection[str] = (), 
     data_dir : path, optional
         A folder that holds the catalogue's files, in place of downloading them. The default is $WEKAFUSION_DATA_DIR.
     """
-    if isinstance(source, Dataset):
-        return source
-    data = to_dataset(read_table(source, data_dir=data_dir), target, keep)
-    for notice in data.notices:
+    data = load_quietly(source, target, keep=keep, data_dir=data_dir)
+    for notice in data.notices if data is not source else ():
         notify(notice)
     return data
+
+
+def load_quietly(
+    source: Any, target: str | None = None, *, keep: Collection[str] = (), data_dir: Folder = None
+) -> Dataset:
+    """`load`, for a caller that passes the notices on itself."""
+    if isinstance(source, Dataset) and target in (None, source.schema.class_column.name):
+        return source
+    return to_dataset(read_table(source, data_dir=data_dir), target, keep)
 
 
 def read_table(source: Any, *, names: Sequence[str] | None = None, data_dir: Folder = None) -> Table:

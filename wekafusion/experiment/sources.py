@@ -1,14 +1,14 @@
 """The data sets of an experiment. All are checked before any fit, but only those in use are kept in memory."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from wekafusion.data import Dataset, load
-from wekafusion.errors import InputError, Notice, notify
+from wekafusion.data import Dataset
+from wekafusion.data.reading import load_quietly
+from wekafusion.errors import InputError, notify
 from wekafusion.experiment.design import Design
 from wekafusion.learners import resampling_notices
 
@@ -52,9 +52,12 @@ def open_sources(data: Any, design: Design, **reading: Any) -> list[Source]:
     sources: dict[str, Source] = {}
     kept = 0
     for wanted, source in given:
-        dataset = load(source, **reading)
-        name = _free_name(wanted or dataset.name, sources)
-        dataset = _for_experiment(dataset, name, design)
+        read = load_quietly(source, **reading)
+        name = _free_name(wanted or read.name, sources)
+        dataset = _for_experiment(read, name, design)
+        # Those of a Dataset that the caller loaded have been given already.
+        for notice in dataset.notices[len(read.notices) if read is source else 0 :]:
+            notify(f"{name}: {notice}")
         design.check_size(len(dataset), name)
         kept += dataset.values.nbytes
         if len(given) == 1 or kept <= KEPT_BYTES:
@@ -79,14 +82,12 @@ def _for_experiment(data: Dataset, name: str, design: Design) -> Dataset:
     notices = []
     counted = data.weights > 0
     if not counted.all():
-        notices.append(f"{name}: {int((~counted).sum())} rows have weight 0 and are left out.")
+        notices.append(f"{int((~counted).sum())} rows have weight 0 and are left out.")
         data = replace(
             data, values=data.values[counted], weights=data.weights[counted], kept_rows=data.source_rows[counted]
         )
     metas = dict.fromkeys(method.meta for method in design.methods if method.meta is not None)
-    notices += [f"{name}: {text}" for text in resampling_notices([*design.pool, *design.rivals, *metas], data)]
-    for notice in notices:
-        notify(notice)
+    notices += resampling_notices([*design.pool, *design.rivals, *metas], data)
     return replace(data, name=name, notices=(*data.notices, *notices))
 
 
@@ -96,8 +97,7 @@ def _holding(data: Dataset) -> Callable[[], Dataset]:
 
 def _rereading(source: Any, name: str, digest: str, design: Design, reading: dict[str, Any]) -> Callable[[], Dataset]:
     def reread() -> Dataset:
-        with warnings.catch_warnings(action="ignore", category=Notice):
-            data = _for_experiment(load(source, **reading), name, design)
+        data = _for_experiment(load_quietly(source, **reading), name, design)
         if data.digest != digest:
             raise InputError(f"{source} changed during the run. Run the command again.")
         return data

@@ -54,7 +54,7 @@ def datasets(results: Results) -> Table:
 
 def section(results: Results, *first: Block) -> Section:
     """The data, settings and versions, after the blocks in `first`."""
-    notices = [notice for facts in results.run["datasets"].values() for notice in facts["notices"]]
+    notices = [f"{name}: {notice}" for name, facts in results.run["datasets"].items() for notice in facts["notices"]]
     return Section(
         "Settings and versions",
         [
