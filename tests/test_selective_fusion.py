@@ -12,7 +12,9 @@ from scipy import stats
 import wekafusion
 from wekafusion import report
 from wekafusion.data import catalogue
-from wekafusion.engine import Engine
+from wekafusion.engine import Engine, Fit
+from wekafusion.folds import cross_validation
+from wekafusion.learners import PAPER as PAPER_POOL
 from wekafusion.methods import PAPER_METHODS
 from wekafusion.papers import Replication
 from wekafusion.papers.selective_fusion import PAPER, published
@@ -71,6 +73,27 @@ def test_a_stopped_run_resumes_and_adds_to_its_folder_without_a_cache(tmp_path, 
         [name, number, size] for name, size in [("glass", 214), ("iris", 150), ("vote", 435)] for number in (1, 2)
     ]
     assert results.tables["rows"].to_numpy().tolist() == expected
+
+
+def test_a_pair_with_a_fit_that_ran_out_of_time_is_done_again(tmp_path, samples_as_catalogue):
+    def job(data, number):
+        (outcome,) = yield [Fit(PAPER_POOL[-1], data, cross_validation(data.labels, 2, 1)[0])]
+        return {"rows": [{"dataset": data.name, "repetition": number, "size": int(outcome.failure is None)}]}
+
+    paper = replace(recording_paper([]), job=job)
+    for limit, pairs, answered in [(1e-4, 1, [0]), (None, 1, [1]), (None, 0, [1])]:
+        with Engine(time_limit=limit) as engine:
+            replication = Replication(paper, tmp_path, ["vote"], repeats=1)
+            assert len(replication.pairs) == pairs
+            assert replication.run(engine).tables["rows"]["size"].tolist() == answered
+
+
+def test_a_data_set_on_which_a_method_failed_is_left_out_of_the_claims(committed):
+    errors = committed.errors.copy()
+    errors.loc[errors.query("dataset == 'iris' and method == 'stacking'").index[0], "error"] = np.nan
+    findings = Findings(replace(committed, tables=committed.tables | {"errors": errors}))
+    assert set(committed.datasets) - set(findings.errors.index) == {"iris"}
+    assert all(np.isfinite(claim.gap) for claim in claims(findings))
 
 
 def test_a_folder_of_other_results_is_refused(tmp_path, arff):

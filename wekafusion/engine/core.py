@@ -70,6 +70,7 @@ class Engine:
             raise InputError(f"The time limit must be a positive number of seconds; got {time_limit}.")
         self.costs = Costs()
         self.counts = {"run": 0, "cached": 0, "failed": 0}  # Each failed fit is also counted as run or as cached.
+        self.cut_short: set[str] = set()  # The data sets on which a fit ran out of time or memory.
         self._cache = Cache(default_cache_dir() if cache is True else cache) if cache else None
         self._progress = progress
         self._runner: Runner
@@ -164,4 +165,6 @@ class Engine:
     def _count(self, fit: Fit, outcome: Outcome, how: str) -> None:
         self.counts[how] += 1
         self.counts["failed"] += outcome.failure is not None
+        if outcome.transient:
+            self.cut_short.add(fit.data.name)
         self.costs.finish(kind_of(fit))

@@ -72,16 +72,29 @@ class Collector:
         datasets: Iterable[str],
         earlier: Results | None = None,
     ) -> None:
-        self._head = {"kind": kind, "settings": settings, "software": software()}
+        versions = software()
+        for name, earlier_versions in earlier.run["software"].items() if earlier else ():
+            versions[name] = ", ".join(
+                dict.fromkeys([*earlier_versions.split(", "), *filter(None, [versions.get(name)])])
+            )
+        self._head = {"kind": kind, "settings": settings, "software": versions}
         self._columns = columns
         self._places = {name: place for place, name in enumerate(datasets)}
         self._facts: dict[str, dict[str, Any]] = dict(earlier.run["datasets"]) if earlier else {}
         self._parts = {name: [earlier.tables[name]] if earlier else [] for name in columns}
         self._earlier_fits = Counter(earlier.fits if earlier else {})
 
-    def add(self, data: Dataset, repetitions: Iterable[int], rows: Mapping[str, list[Row]]) -> None:
-        known = self._facts.get(data.name) or facts(data)
-        self._facts[data.name] = known | {"repetitions": sorted({*known.get("repetitions", ()), *repetitions})}
+    def add(self, data: Dataset, number: int, rows: Mapping[str, list[Row]], provisional: bool = False) -> None:
+        """Take in a pair, in place of any earlier rows for it. A later run does a `provisional` pair again."""
+        known = self._facts.get(data.name) or facts(data) | {"repetitions": []}
+        if number in known["repetitions"]:
+            for parts in self._parts.values():
+                parts[:] = [part[(part.dataset != data.name) | (part.repetition != number)] for part in parts]
+        again = set(known.get("provisional", ())) - {number} | ({number} if provisional else set())
+        self._facts[data.name] = known | {
+            "repetitions": sorted({*known["repetitions"], number}),
+            "provisional": sorted(again),
+        }
         for name, part in rows.items():
             if part:
                 self._parts[name].append(pd.DataFrame(part, columns=self._columns[name]))

@@ -65,7 +65,7 @@ def compare(
             for name, count in design.fit_counts().items():
                 engine.costs.plan((source.name, name), count * repeats, source.cells)
         for repetition in engine.run(_jobs(design, sources)):
-            collector.add(repetition.data, [repetition.number], repetition.rows())
+            collector.add(repetition.data, repetition.number, repetition.rows())
             if spool is not None:
                 spool.add(repetition)
         results = collector.results(engine.counts)

@@ -62,10 +62,15 @@ class Replication:
         self._paper, self._folder = paper, folder
         self._collector = Collector(paper.name, paper.settings, paper.columns, names, earlier)
         wanted = [(name, number) for number in range(1, repeats + 1) for name in names if not only or name in only]
-        missing = set(wanted) - set(earlier.pairs if earlier else ())
+        known = earlier.run["datasets"] if earlier else {}
+        missing = set(wanted) - {
+            (name, number)
+            for name, facts in known.items()
+            for number in set(facts["repetitions"]) - set(facts.get("provisional", ()))
+        }
         self.present = len(wanted) - len(missing)
         data = {name: catalogue.load(name, paper.catalogue_id, data_dir) for name in sorted({n for n, _ in missing})}
-        for name, facts in earlier.run["datasets"].items() if earlier else ():
+        for name, facts in known.items():
             if name in data and facts["sha256"] != data[name].digest:
                 raise InputError(f"The results in {folder} were made from another version of {name}.")
         # Every set gets repetition 1 before any gets 2. Quick sets go first, so that a stopped run covers many.
@@ -84,7 +89,7 @@ class Replication:
         unsaved, due = False, 0.0
         try:
             for data, number, rows in engine.run(self._jobs()):
-                self._collector.add(data, [number], rows)
+                self._collector.add(data, number, rows, provisional=data.name in engine.cut_short)
                 unsaved = True
                 if time.monotonic() >= due:
                     self._collector.results(engine.counts).save(self._folder)

@@ -33,7 +33,7 @@ def document(results: Results, view: View) -> Document:
         for section in standard.at("files").sections
     ]
     sections = [
-        Section("What this covers", [Paragraph(_coverage(results)), _table_1(results)]),
+        Section("What this covers", [Paragraph(_coverage(results)), *_failures(findings), _table_1(results)]),
         Section("Errors", [*_table_2(findings), _table_3(findings), _group_sizes(findings)]),
         Section("Pool size and cost", [*_figure_1(findings), _cost(findings)]),
         Section("The paper's claims", _claims(judged)),
@@ -54,6 +54,13 @@ def _coverage(results: Results) -> str:
         f"on {provenance.coverage(results)}. The paper's averages and counts cover all of them."
         + (f" Not covered: {', '.join(absent)}." if absent else "")
     )
+
+
+def _failures(findings: Findings) -> list[Block]:
+    blocks = [block for block in provenance.failures(findings.results) if block.only == "terminal"]
+    lost = [name for name in findings.results.datasets if name not in findings.errors.index]
+    note = f"Left out of the paper's tables and claims, because a method failed there: {', '.join(lost)}."
+    return [*blocks, *([Paragraph(note)] if lost else [])]
 
 
 def _verdict(findings: Findings, judged: list[Claim]) -> str:

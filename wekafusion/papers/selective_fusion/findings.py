@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wekafusion.arrays import Floats
+from wekafusion.errors import FitError
 from wekafusion.experiment import Results, significance
 from wekafusion.experiment.scores import scores
 from wekafusion.methods import METHODS, PAPER_METHODS
@@ -17,11 +18,15 @@ SF = "selective fusion"  # In Figure 1, the mean of the six selective methods.
 
 
 class Findings:
+    """They cover the data sets on which every method answered in every fold."""
+
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.errors = results.means("error")
-        self.seconds = results.means("cpu_seconds")[list(PAPER_METHODS)]
-        sizes = results.means("members")
+        self.errors = results.means("error").dropna(subset=results.settings["methods"])
+        if self.errors.empty:
+            raise FitError("On every data set, some method failed. failures.csv in the result folder says why.")
+        self.seconds = results.means("cpu_seconds").loc[self.errors.index, list(PAPER_METHODS)]
+        sizes = results.means("members").loc[self.errors.index]
         self.group_sizes = pd.DataFrame({test: sizes[f"vote-{test}"] for test in published.GROUP_SIZES})
 
     @cached_property
@@ -29,7 +34,8 @@ class Findings:
         """wins[data set, i, j]: the share of repetitions in which method i beat j by the plain paired t-test."""
         errors, settings = self.results.errors, self.results.settings
         shares = []
-        for each in scores(errors[errors.method.isin(PAPER_METHODS)], PAPER_METHODS, "error").values():
+        errors = errors[errors.method.isin(PAPER_METHODS) & errors.dataset.isin(self.errors.index)]
+        for each in scores(errors, PAPER_METHODS, "error").values():
             folds = each.values.reshape(len(PAPER_METHODS), -1, settings["folds"])
             test = significance.paired_t(folds[:, None], folds[None, :])
             shares.append(((test.p < settings["alpha"]) & (test.difference < 0)).mean(axis=2))
