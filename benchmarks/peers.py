@@ -90,6 +90,7 @@ def scikit_pool() -> list:
 def scikit_learn(path: str) -> Counter[str]:
     """Stacking, soft voting and a best-of search, each cross-validated on our outer folds with n_jobs=2."""
     from sklearn.ensemble import StackingClassifier, VotingClassifier
+    from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import GridSearchCV, cross_val_predict
     from sklearn.pipeline import Pipeline
 
@@ -98,7 +99,7 @@ def scikit_learn(path: str) -> Counter[str]:
     data, pool = load(path), scikit_pool()
     plan = [(split.train, split.test) for split in folds.cross_validation(data.labels, FOLDS, 1)]
     schemes = {
-        "StackingClassifier": StackingClassifier(pool, cv=FOLDS),
+        "StackingClassifier": StackingClassifier(pool, LogisticRegression(), cv=FOLDS),
         "vote": VotingClassifier(pool, voting="soft"),
         "best-of": GridSearchCV(Pipeline([("it", pool[0][1])]), {"it": [each for _, each in pool]}, cv=FOLDS),
     }

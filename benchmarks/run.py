@@ -3,7 +3,7 @@
     python benchmarks/run.py [JOB ...] [--data-dir DIR] [--work DIR]
 
 Every figure is one whole process, from start to exit. Ours is the command with an empty cache, unless a row says
-otherwise. All the jobs together take about an hour. Each prints Markdown rows as it ends.
+otherwise. All the jobs together take about 70 minutes. Each prints Markdown rows as it ends.
 """
 
 import argparse
@@ -20,11 +20,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import projection
 from peers import CORES, wrong_predictions
 
 from wekafusion import Results
 from wekafusion.data import catalogue, download, read_table, to_arff
 from wekafusion.engine import Cache
+from wekafusion.experiment.design import Design
 
 PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
 COMPARE = [sys.executable, "-m", "wekafusion", "compare"]
@@ -105,8 +107,13 @@ class Bench:
         command = [*COMPARE, self.file(name), "--no-cache"]
         threads = measure(*command)
         with LocalCluster(n_workers=CORES, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+            before = time.process_time()  # The scheduler runs in this process.
             workers = measure(*command, "--scheduler", cluster.scheduler_address)
+            scheduler_cpu = time.process_time() - before
         yield row(f"{name}, two Dask workers", "two threads", workers.wall, threads.wall)
+        start_up = measure(sys.executable, "-c", "import wekafusion.cli, wekafusion.report, distributed").cpu
+        serial = (scheduler_cpu + workers.cpu - start_up) / Design.of().fit_counts().total()
+        yield from projection.rows(serial, workers.wall / threads.wall, self.data_dir)
 
     def memory(self) -> Iterator[str]:
         def peak(rows: int, sets: int = 1, repeats: int = 1) -> str:
@@ -127,7 +134,7 @@ class Bench:
             run = measure(*COMPARE, folder, *options, "--repeats", repeats, "--no-cache")
             return f"| {sets} x {rows:,} rows x 30, {repeats} repetitions | peak memory | {run.peak_mb:.0f} MB | | | |"
 
-        return (peak(*case) for case in [(10_000,), (100_000,), (10_000, 8), (10_000, 1, 8), (10_000, 24)])
+        return (peak(*case) for case in [(10_000,), (100_000,), (10_000, 8), (10_000, 24), (10_000, 1, 24)])
 
 
 def row(job: str, peer: str, ours: float, theirs: float, note: str = "") -> str:
@@ -150,7 +157,7 @@ def jobs(bench: Bench) -> dict[str, Callable[[], Iterator[str]]]:
         "cheap-vote": partial(bench.against_weka, "vote", CHEAP, repeats=10, spread=False),
         "cheap-segment": partial(bench.against_weka, "segment", CHEAP, repeats=10, spread=False),
         "api": partial(bench.api, "vote"),
-        "scikit-learn": partial(bench.scikit_learn, "vehicle"),
+        "scikit-learn": partial(bench.scikit_learn, "glass"),
         "cached": partial(bench.cached, "credit-g"),
         "dask": partial(bench.dask, "ionosphere"),
         "memory": bench.memory,

@@ -11,6 +11,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import wekafusion
+from wekafusion.jvm import classpath
 
 SETTINGS = {"learners": ["JRip,J48,IBk,RBFNetwork", DecisionTreeClassifier()], "folds": 5, "inner_folds": 4}
 
@@ -77,6 +78,9 @@ def test_results_equal_a_local_runs_even_if_a_worker_is_killed(cluster, arff):
     executed = cluster.client.run(lambda dask_worker: dask_worker.state.executed_count).values()
     assert min(executed) > 1  # Both took part.
     assert sum(executed) < local.fits["run"]  # Fits travelled in batches.
+    for log in cluster.client.run(lambda dask_worker: list(dask_worker.transfer_incoming_log)).values():
+        fetched = [key for transfer in log for key in transfer["keys"]]
+        assert len(fetched) == len(set(fetched)) <= 1 + 5  # The data set and each fold's meta-level data, once at most.
 
     def kill_midway(progress):
         if 20 < progress.done < progress.total:
@@ -93,6 +97,21 @@ def test_the_command_takes_a_scheduler_and_keeps_the_cache_on_its_own_side(clust
     done = cli("compare", arff / "iris.arff", *options)
     assert (done.returncode, done.stderr) == (0, "")
     assert wekafusion.compare(arff / "iris.arff", "J48", "vote", cache=tmp_path / "cache").fits["cached"] == 10
+
+
+def test_an_estimator_fits_on_the_cluster(cluster, arff):
+    data = wekafusion.load(arff / "labor.arff")
+    local, remote = (
+        wekafusion.FusionClassifier(SETTINGS["learners"], cv=3, scheduler=scheduler).fit(data.X, data.y)
+        for scheduler in (None, cluster.client)
+    )
+    assert (remote.predict_proba(data.X) == local.predict_proba(data.X)).all()
+
+
+def test_a_worker_with_another_weka_is_refused(cluster, arff, monkeypatch):
+    monkeypatch.setattr(classpath, "weka_version", lambda: "3.8.6")
+    with pytest.raises(wekafusion.InputError, match=r"is refused: its WEKA is 3\.9.*not 3\.8\.6"):
+        wekafusion.compare(arff / "iris.arff", "J48", scheduler=cluster.client)
 
 
 def test_a_worker_with_other_java_code_is_refused(cluster, arff, tmp_path):
