@@ -27,6 +27,7 @@ class Cluster:
         self.client = distributed.Client(self.address, set_as_default=False)
 
     def _dask(self, *arguments, **env):
+        env["DASK_DISTRIBUTED__SCHEDULER__WORK_STEALING"] = "False"  # So that every transfer is of our making.
         command = [
             sys.executable,
             "-m",

@@ -33,7 +33,7 @@ class DaskRunner:
         self._client = _connect(scheduler) if self._owned else scheduler
         self._time_limit = time_limit
         self._versions = remote.versions()
-        self._uploads: WeakKeyDictionary[Dataset, Any] = WeakKeyDictionary()
+        self._uploads: WeakKeyDictionary[Dataset, dict[str | None, Any]] = WeakKeyDictionary()
         self._busy: Counter[str | None] = Counter()
         self._threads: dict[str, int] = {}
         self._refresh_at = 0.0
@@ -57,8 +57,8 @@ class DaskRunner:
         items = [(fit.learner, datasets.index(fit.data), fit.split, fit.keep) for fit in batch]
         order = remote.Order(self._versions, items, self._time_limit)
         ended = threading.Event()
-        with self._connected(), self._least_busy() as place, stop.calling(ended.set):
-            future = self._client.submit(order, *map(self._upload, datasets), key=_key("fits"), **place)
+        with self._connected(), self._least_busy() as address, stop.calling(ended.set):
+            future = self._submit("fits", address, order, *(self._data_on(address, data) for data in datasets))
             future.add_done_callback(lambda _: ended.set())
             ended.wait()
             try:
@@ -94,25 +94,35 @@ class DaskRunner:
         return self._threads
 
     @contextmanager
-    def _least_busy(self) -> Iterator[dict[str, Any]]:
+    def _least_busy(self) -> Iterator[str | None]:
         """Where to send a batch. Left to itself, Dask would pile the batches on the first worker to hold the data."""
         workers = self._workers()
         with self._lock:
             address = min(workers, key=lambda each: self._busy[each] / workers[each], default=None)
             self._busy[address] += 1
         try:
-            yield {} if address is None else {"workers": [address], "allow_other_workers": True}
+            yield address
         finally:
             with self._lock:
                 self._busy[address] -= 1
 
-    def _upload(self, data: Dataset) -> Any:
-        """A task that gives the data. Each worker fetches it once and, unlike scattered data, it outlives them all."""
+    def _data_on(self, address: str | None, data: Dataset) -> Any:
+        """A task that gives the data on that worker. Unlike scattered data, it outlives the worker.
+
+        Dask drops spare copies of a result whenever they are idle, so each worker's copy is a task of its own.
+        """
         with self._lock:
-            if data not in self._uploads:
+            copies = self._uploads.setdefault(data, {})
+            if not copies:
                 with dask.config.set({"distributed.admin.large-graph-warning-threshold": 2**60}):
-                    self._uploads[data] = self._client.submit(remote.Parcel(data), key=_key("data"))
-            return self._uploads[data]
+                    copies[address] = self._submit("data", address, remote.Parcel(data))
+            elif address not in copies:
+                copies[address] = self._submit("copy", address, remote.same, next(iter(copies.values())))
+            return copies[address]
+
+    def _submit(self, kind: str, address: str | None, *call: Any) -> Any:
+        place = {} if address is None else {"workers": [address], "allow_other_workers": True}
+        return self._client.submit(*call, key=f"wekafusion_{kind}-{uuid.uuid4().hex}", **place)
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
@@ -129,7 +139,3 @@ def _connect(scheduler: Any) -> Any:
         return distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from None
-
-
-def _key(kind: str) -> str:
-    return f"wekafusion_{kind}-{uuid.uuid4().hex}"

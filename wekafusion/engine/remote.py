@@ -36,6 +36,10 @@ def require_same(ours: dict[str, str], theirs: dict[str, str], worker: str) -> N
             raise InputError(f"The Dask worker {worker} is refused: its {name} is {theirs.get(name)}, not {wanted}.")
 
 
+def same(data: Dataset) -> Dataset:
+    return data
+
+
 # These two are plain classes because Dask looks inside lists and dataclasses for tasks, which is slow.
 class Parcel:
     """A data set on its way, with no reference to the caller's Dataset that would keep it in memory."""
