@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from wekafusion.cli import options
-from wekafusion.cli.terminal import printable, say
-from wekafusion.errors import notify
+from wekafusion.cli.terminal import say
+from wekafusion.errors import notify, printable
 
 if TYPE_CHECKING:
     from wekafusion.data.description import Description

@@ -33,7 +33,7 @@ def software() -> dict[str, str]:
 
 def facts(data: Dataset) -> dict[str, Any]:
     """What run.json says of a data set. `sha256` covers the schema, values and weights that the learners saw."""
-    features = [column for column in data.schema.columns if column is not data.schema.class_column]
+    features = data.schema.features
     numeric = sum(column.labels is None for column in features)
     return {
         "sha256": data.digest,
@@ -49,7 +49,7 @@ def facts(data: Dataset) -> dict[str, Any]:
 
 def columns(design: Design) -> dict[str, list[str]]:
     """The columns of each table of a comparison."""
-    inner = [f"inner_{number}" for number in range(1, design.to_json()["inner_folds"] + 1)]
+    inner = [f"inner_{number}" for number in range(1, design.inner_folds_used + 1)]
     return {
         "errors": [*_KEY, "method", "error", "members", *MEASURES[1:], "cpu_seconds", "train_rows", "test_rows"],
         "inner_errors": [*_KEY, "learner", *inner],

@@ -70,6 +70,10 @@ class Design:
         return any(method.needs_evidence for method in self.methods)
 
     @property
+    def inner_folds_used(self) -> int:
+        return self.folds - 1 if self.share_folds else self.inner_folds
+
+    @property
     def stacks(self) -> bool:
         return any(method.meta is not None for method in self.methods)
 
@@ -95,7 +99,7 @@ class Design:
         else:
             each = self.folds * (self.inner_folds + 1 + self.stacks)
         if self.finals:
-            each += self.folds * expected_fits(self.folds - 1 if self.share_folds else self.inner_folds)
+            each += self.folds * expected_fits(self.inner_folds_used)
         counts = Counter({learner.name: each for learner in self.pool})
         for learner in [*self.rivals, *(method.meta for method in self.methods if method.meta is not None)]:
             counts[learner.name] += self.folds
@@ -107,7 +111,7 @@ class Design:
             "methods": [method.name for method in self.methods],
             "against": {learner.name: learner.description for learner in self.rivals},
             "folds": self.folds,
-            "inner_folds": self.folds - 1 if self.share_folds else self.inner_folds,
+            "inner_folds": self.inner_folds_used,
             "repeats": self.repeats,
             "seed": self.seed,
             "alpha": float(self.alpha),

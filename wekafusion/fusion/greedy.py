@@ -4,9 +4,9 @@ import numpy as np
 
 from wekafusion.arrays import Floats, Ints
 from wekafusion.fusion.votes import answered, decide
+from wekafusion.selection.procedures import TIE
 
 STEPS = 50
-_TIE = 1e-12
 
 
 def greedy_counts(probabilities: Floats, labels: Ints, row_weights: Floats, steps: int = STEPS) -> Floats:
@@ -28,8 +28,8 @@ def greedy_counts(probabilities: Floats, labels: Ints, row_weights: Floats, step
     brier_rise = products.diagonal().copy()
     for _ in range(steps):
         errors = np.einsum("lr,r->l", (total + candidates).argmax(axis=2) != labels, shares)
-        briers = np.where(errors <= errors.min() + _TIE, brier_rise, np.inf)
-        best = int(np.argmax(briers <= briers.min() + _TIE))
+        briers = np.where(errors <= errors.min() + TIE, brier_rise, np.inf)
+        best = int(np.argmax(briers <= briers.min() + TIE))
         counts[best] += 1
         total += candidates[best]
         brier_rise += 2 * products[best]

@@ -59,7 +59,7 @@ def _fits(_data: Dataset, _number: int) -> Counter[str]:
 def _cpu_seconds(data: Dataset, _number: int) -> float:
     """A rough model, from the work that the costly learners do and their speed on a 2.6 GHz server core."""
     rows, classes = len(data), len(data.schema.classes)
-    features = [column for column in data.schema.columns if column is not data.schema.class_column]
+    features = data.schema.features
     inputs = sum(len(column.labels) if column.labels and len(column.labels) > 2 else 1 for column in features)
     perceptron = 2.4e-4 * rows * (inputs + classes) ** 2
     kstar = 1.5e-6 * rows**2 * len(features)
