@@ -50,6 +50,7 @@ _NOT_JAVA = (
 _PYTHON = (
     "sklearn.calibration._CalibratedClassifier",
     "sklearn.calibration._SigmoidCalibration",
+    "sklearn.calibration._TemperatureScaling",
     "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
     "sklearn.gaussian_process._gpc._BinaryGaussianProcessClassifierLaplace",
     *_each("sklearn.gaussian_process.kernels.{}", "ConstantKernel Product RBF"),
@@ -65,6 +66,12 @@ _PYTHON = (
     "wekafusion.learners.classical.NormalNaiveBayes",
     "wekafusion.learners.classical.QuadraticDiscriminant",
     "wekafusion.learners.classical.RidgeCovariance",
+    # Those of the modern pool.
+    "wekafusion.learners.kernels.KernelRidge",
+    "wekafusion.learners.kernels.LeastMargin",
+    "wekafusion.learners.kernels.SupportVectors",
+    "wekafusion.learners.modern.Narrow",
+    "wekafusion.learners.modern.Standardise",
 )
 
 

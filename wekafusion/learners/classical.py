@@ -34,7 +34,7 @@ class RidgeCovariance(BaseEstimator):
         return self
 
 
-class _Wrapper(ClassifierMixin, BaseEstimator):
+class Wrapper(ClassifierMixin, BaseEstimator):
     """A classifier that leaves the work to `model_`."""
 
     model_: Any
@@ -53,7 +53,7 @@ class _Wrapper(ClassifierMixin, BaseEstimator):
         return X
 
 
-class _Normal(_Wrapper):
+class _Normal(Wrapper):
     """Normal densities on the columns that vary. These are standardised, so that the ridge is slight for each."""
 
     def __init__(self, ridge: float = RIDGE) -> None:
@@ -106,7 +106,7 @@ class NormalNaiveBayes(_Normal):
         return np.where(np.abs(totals - 1) > 1e-9, probabilities / totals, probabilities)
 
 
-class NearestNeighbours(_Wrapper):
+class NearestNeighbours(Wrapper):
     """Class shares among the nearest rows, by Euclidean distance on the columns as they are."""
 
     def __init__(self, neighbours: int = 3) -> None:

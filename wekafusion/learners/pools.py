@@ -8,6 +8,7 @@ from typing import Any
 from wekafusion import jvm
 from wekafusion.errors import InputError, unknown
 from wekafusion.learners.base import Learner
+from wekafusion.learners.grids import variants
 from wekafusion.learners.weka import WekaLearner
 
 # A pool's name, learner names joined by commas, one learner, or a list of learners. A learner is a name, a WEKA command
@@ -30,6 +31,17 @@ STACKING_META = WekaLearner(
     "model trees", "weka.classifiers.meta.ClassificationViaRegression", ("-W", "weka.classifiers.trees.M5P")
 )
 SEQUENTIAL_NAMES = ("LDC", "QDC", "NB", "3NN", "TREE")
+_MODERN_WEKA = (WekaLearner("RandomTrees", "weka.classifiers.meta.RandomCommittee", ("-I", "50")), PAPER[3])
+_MODERN_NAMES = (
+    *("RandomTrees", "ExtraTrees", "Boosting", "SVM", "GaussianRidge", "LaplaceRidge"),
+    *("LogReg", "LinearDA", "QuadraticDA", "Neighbours"),
+)
+
+
+def _modern() -> Sequence[Learner]:
+    from wekafusion.learners.modern import POOL
+
+    return (*_MODERN_WEKA, *POOL)
 
 
 def _sequential() -> Sequence[Learner]:
@@ -39,8 +51,16 @@ def _sequential() -> Sequence[Learner]:
 
 
 # A pool is made only when it or a member is named, so that naming WEKA learners imports no scikit-learn.
-POOLS: dict[str, Callable[[], Sequence[Learner]]] = {"paper": lambda: PAPER, "sequential": _sequential}
-_POOL_OF = {learner.name: "paper" for learner in PAPER} | dict.fromkeys(SEQUENTIAL_NAMES, "sequential")
+POOLS: dict[str, Callable[[], Sequence[Learner]]] = {
+    "paper": lambda: PAPER,
+    "modern": _modern,
+    "sequential": _sequential,
+}
+_POOL_OF = (
+    {learner.name: "paper" for learner in PAPER}
+    | dict.fromkeys(_MODERN_NAMES, "modern")
+    | dict.fromkeys(SEQUENTIAL_NAMES, "sequential")
+)
 
 
 def resolve(specs: LearnerSpecs, taken: Iterable[str] = ()) -> tuple[Learner, ...]:
@@ -62,7 +82,7 @@ def _expand(spec: Any) -> Iterator[Learner]:
     if isinstance(spec, Learner):
         yield spec
     elif isinstance(spec, str):
-        yield from _from_text(spec.strip())
+        yield from _from_grid(spec)
     elif isinstance(spec, list | tuple):
         for item in spec:
             if isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str):
@@ -79,25 +99,40 @@ def _expand(spec: Any) -> Iterator[Learner]:
         yield ScikitLearner.of(spec)
 
 
+def _from_grid(text: str, name: str | None = None) -> Iterator[Learner]:
+    for command, words in variants(text.strip()):
+        for learner in _from_text(command):
+            yield replace(learner, name=f"{name or learner.name} {words}".rstrip())
+
+
 def _renamed(name: str, spec: Any) -> Iterator[Learner]:
+    if isinstance(spec, str):
+        return _from_grid(spec, name)
     return (replace(learner, name=name) for learner in _expand(spec))
 
 
 def _from_text(text: str) -> Iterator[Learner]:
     if text in POOLS:
         yield from POOLS[text]()
-    elif named := re.fullmatch(r"([^\s=,]+)=(.+)", text, re.DOTALL):
-        yield from _renamed(*named.groups())
+    elif pair := re.fullmatch(r"([^\s=,]+)=(.+)", text, re.DOTALL):
+        yield from _renamed(*pair.groups())
     elif "," in text and not re.search(r"\s-", text):
         yield from _expand([word for word in text.split(",") if word.strip()])
     else:
         yield _one(text)
 
 
-def _one(text: str) -> Learner:
+def named(text: str) -> Learner | None:
+    """The member of a named pool that has this name, in any case."""
     for name, pool in _POOL_OF.items():
         if name.lower() == text.lower():
             return next(learner for learner in POOLS[pool]() if learner.name == name)
+    return None
+
+
+def _one(text: str) -> Learner:
+    if learner := named(text):
+        return learner
     known = [*POOLS, *_POOL_OF]
     try:
         return WekaLearner.parse(text)
