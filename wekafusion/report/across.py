@@ -12,7 +12,7 @@ from wekafusion.experiment.significance import ERROR_FLOOR
 from wekafusion.experiment.verdict import joined
 from wekafusion.report.document import Block, Cell, Figure, Paragraph, Section, Table, p_text
 from wekafusion.report.plots import cost, critical_difference, style
-from wekafusion.report.within import BEST, BRIEF, PARTIAL, role_breaks
+from wekafusion.report.within import BEST, BRIEF, PARTIAL, on_screen, role_breaks
 
 
 def section(analysis: Analysis) -> Section:
@@ -90,10 +90,12 @@ def _versus(analysis: Analysis) -> list[Table]:
     if (table.datasets < len(analysis.scores)).any():
         note += " Each row counts only the data sets on which both have a mean."
     caption = f"Each entry against {analysis.reference}, in {analysis.measure.label}."
-    versus = partial(Table, formats={"p": "p", "Holm p": "p"}, note=note, breaks=role_breaks(analysis))
+    versus = partial(Table, "wins-and-losses", caption, formats={"p": "p", "Holm p": "p"})
+    shown, left_out = on_screen(analysis)
+    brief = frame.loc[shown].drop(columns="p")
     return [
-        versus("wins-and-losses", caption, frame.drop(columns="p"), only="terminal"),
-        versus("wins-and-losses", caption, frame, only="files"),
+        versus(brief, note=note + left_out, breaks=role_breaks(analysis, shown), only="terminal"),
+        versus(frame, note=note, breaks=role_breaks(analysis), only="files"),
     ]
 
 

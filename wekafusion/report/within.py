@@ -1,5 +1,6 @@
 """The report's section on each data set alone: means, and t-tests against the reference."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 from wekafusion.experiment import Results
 from wekafusion.experiment.analysis import BETTER, REFERENCE, UNDECIDED, UNTESTED, WORSE, Analysis
 from wekafusion.experiment.view import T_TESTS
-from wekafusion.report.document import Block, Cell, Figure, Section, Table
+from wekafusion.report.document import Block, Cell, Figure, Place, Section, Table
 from wekafusion.report.plots import differences, style
 
 PARTIAL = "!"
@@ -16,11 +17,14 @@ BEST = "The best is in bold."
 BRIEF = {BETTER: BETTER, WORSE: WORSE, REFERENCE: "(ref.)", UNDECIDED: "", UNTESTED: "n/a"}
 _MARKS = {BETTER: "+", WORSE: "-"}
 _FEW_DATASETS = 6  # Up to this many stand side by side. More go down the page.
+_LARGE_POOL = 20  # Of a larger pool, the terminal's further tables show only the best learners.
+_BEST_FEW = 10
 
 
 def section(results: Results, analysis: Analysis) -> Section:
     if len(analysis.scores) > 1:
-        return Section("On each data set", [_means(analysis), _tests(analysis)])
+        means = [_means(analysis, *on_screen(analysis), "terminal"), _means(analysis, analysis.entries, "", "files")]
+        return Section("On each data set", [*means, _tests(analysis)])
     blocks: list[Block] = [_summary(results, analysis), _tests(analysis)]
     tested = analysis.within.dropna(subset="p")
     if len(tested):
@@ -33,9 +37,20 @@ def section(results: Results, analysis: Analysis) -> Section:
     return Section("Results", blocks)
 
 
-def role_breaks(analysis: Analysis) -> list[int]:
-    """The places among the entries at which the learners and the rivals start."""
-    roles = list(analysis.roles.values())
+def on_screen(analysis: Analysis) -> tuple[list[str], str]:
+    """The entries for the terminal's tables that follow the averages, and a note if those are not all."""
+    learners = [name for name, role in analysis.roles.items() if role == "learner" and name != analysis.reference]
+    if len(learners) <= _LARGE_POOL:
+        return list(analysis.entries), ""
+    averages = analysis.across[analysis.average][learners]
+    hidden = averages.sort_values(ascending=not analysis.measure.higher_is_better, kind="stable").index[_BEST_FEW:]
+    note = f" The {len(hidden)} learners with the worst averages are left out here; the report of --out has them all."
+    return [name for name in analysis.entries if name not in hidden], note
+
+
+def role_breaks(analysis: Analysis, entries: Sequence[str] | None = None) -> list[int]:
+    """The places among the entries, or some of them, at which the learners and the rivals start."""
+    roles = [analysis.roles[name] for name in entries or analysis.entries]
     return [place for place in range(1, len(roles)) if roles[place] != roles[place - 1]]
 
 
@@ -86,13 +101,14 @@ def _summary(results: Results, analysis: Analysis) -> Table:
     )
 
 
-def _means(analysis: Analysis) -> Table:
+def _means(analysis: Analysis, entries: Sequence[str], left_out: str, only: Place) -> Table:
     cells, width = _mean_cells(analysis, marked=True), len(analysis.entries)
     frame = pd.DataFrame([cells[start : start + width] for start in range(0, len(cells), width)])
-    frame = frame.set_axis(list(analysis.scores)).set_axis(analysis.entries, axis=1)
+    frame = frame.set_axis(list(analysis.scores)).set_axis(analysis.entries, axis=1)[list(entries)]
     few = len(frame) <= _FEW_DATASETS
     frame = frame.T if few else frame
     frame.insert(0, "method" if few else "data set", frame.index, allow_duplicates=True)
+    note = f"Without a mark, no significant difference from {analysis.reference} was found ({_how(analysis)})."
     return Table(
         "means",
         f"Mean {analysis.measure.label} on each data set.",
@@ -100,8 +116,9 @@ def _means(analysis: Analysis) -> Table:
         format=analysis.measure.format,
         marks=_marks(analysis),
         bold=BEST,
-        note=f"Without a mark, no significant difference from {analysis.reference} was found ({_how(analysis)}).",
-        breaks=role_breaks(analysis) if few else (),
+        note=note + left_out,
+        breaks=role_breaks(analysis, entries) if few else (),
+        only=only,
     )
 
 
