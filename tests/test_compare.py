@@ -16,6 +16,7 @@ from wekafusion.engine import Engine
 from wekafusion.experiment import sources
 from wekafusion.experiment.design import Design
 from wekafusion.experiment.fold import run_fold
+from wekafusion.fusion.criteria import CRITERIA
 from wekafusion.learners import resolve
 from wekafusion.methods import DEFAULT_METHODS
 
@@ -101,9 +102,11 @@ def test_with_shuffled_labels_no_method_beats_chance(arff, share):
 
 
 @pytest.mark.parametrize("share", [False, True])
-def test_a_folds_test_labels_influence_nothing_in_that_fold(arff, share):
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_a_folds_test_labels_influence_nothing_in_that_fold(arff, share, criterion):
     data = wekafusion.load(arff / "glass.arff")
-    design = Design.of(SMALL["learners"], folds=4, inner_folds=3, share_folds=share)
+    methods = [*DEFAULT_METHODS, "auto"] if criterion == "error" else ["vote-hsu", "greedy", "auto"]
+    design = Design.of(SMALL["learners"], methods, criterion=criterion, folds=4, inner_folds=3, share_folds=share)
     with Engine() as engine:
         for fold in design.outer_folds(data.labels, 1):
             values = data.values.copy()

@@ -41,7 +41,7 @@ def declared_order(model, rows):
     return model.predict_proba(rows)[:, np.argsort(model.fitted_.labels.places)]
 
 
-@pytest.mark.parametrize("method", ["weighted-vote", "stacking"])
+@pytest.mark.parametrize("method", ["weighted-vote", "stacking", "auto"])
 def test_plain_java_predicts_what_we_predict(method, glass, arff, tmp_path):
     """Half of the rows are new, and lie outside the ranges that IBk was trained on."""
     pool = "DecisionTable,JRip,J48,IBk,KStar,NaiveBayes,RBFNetwork"
@@ -77,7 +77,7 @@ def test_columns_are_matched_by_name_rescaled_and_left_out(tmp_path):
     assert "lacks a column that the model needs: 'kind'" in java(tmp_path / "m.model", tmp_path / "short.arff").stderr
 
 
-@pytest.mark.parametrize("method", [*RULES, "select-best"])
+@pytest.mark.parametrize("method", [*RULES, "select-best", "auto"])
 @pytest.mark.parametrize("pool", ["J48,IBk,NaiveBayes,OneR", "OneR,PART"])
 def test_every_rule_agrees(method, pool, iris, arff, tmp_path):
     model = FusionClassifier(pool, method, cv=2).fit(iris.X[::5], iris.y[::5])

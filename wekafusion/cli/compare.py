@@ -37,6 +37,7 @@ def compare(
     repeats: Annotated[int, Option(help="Repetitions of the cross-validation.")] = 1,
     seed: Annotated[int, Option(help="The seed of the first repetition's folds.")] = 1,
     alpha: options.Alpha = 0.05,
+    criterion: options.Criterion = "error",
     share_folds: Annotated[
         bool, Option("--share-folds", help="Use the other outer folds as inner folds: under half the fits.")
     ] = False,
@@ -80,6 +81,7 @@ def compare(
             repeats=repeats,
             seed=seed,
             alpha=alpha,
+            criterion=criterion,
             share_folds=share_folds,
             probabilities=probabilities,
             **engine,

@@ -27,6 +27,7 @@ def fit(
     exclude: Annotated[list[str] | None, Option(metavar="NAME", help="Keep a learner out of the group.")] = None,
     inner_folds: Annotated[int, Option(min=2, help="The folds that choose and weigh the members.")] = 10,
     alpha: options.Alpha = 0.05,
+    criterion: options.Criterion = "error",
     show_members: Annotated[bool, Option("--show-members", help="Also print the members' rules and trees.")] = False,
     classpath: options.Classpath = None,
     jobs: options.Jobs = None,
@@ -47,7 +48,9 @@ def fit(
         jvm.add_classpath(*classpath or ())
         training = read_training(load(data, target, keep=keep or (), data_dir=data_dir))
         pool = [learners, *(add or ())]
-        model = FusionClassifier(pool, method, alpha=alpha, cv=inner_folds, include=include, exclude=exclude)
+        model = FusionClassifier(
+            pool, method, alpha=alpha, cv=inner_folds, criterion=criterion, include=include, exclude=exclude
+        )
         with Engine(**settings) as engine:
             model.fit_on(engine, training)
     model.save(output)

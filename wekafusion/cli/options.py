@@ -19,6 +19,9 @@ Classpath = Annotated[
     list[Path] | None, Option(metavar="PATH", help="A jar, a class folder or an unzipped WEKA package of yours.")
 ]
 Alpha = Annotated[float, Option(help="The significance level.")]
+Criterion = Annotated[
+    str, Option(metavar="NAME", help="What selection and weights follow: error, balanced_error or brier.")
+]
 Measure = Annotated[
     str,
     Option(

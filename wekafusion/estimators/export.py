@@ -13,12 +13,12 @@ from wekafusion.estimators.fused import Fused
 from wekafusion.estimators.predictor import Member, Predictor
 from wekafusion.estimators.single import Single
 from wekafusion.files import check_output, replacing
+from wekafusion.fusion.log_pool import FLOOR, LogPool
 from wekafusion.fusion.rules import RULES
 from wekafusion.fusion.votes import average
 from wekafusion.jvm import serial
 from wekafusion.learners.instances import header_of
 from wekafusion.learners.weka_model import WekaModel
-from wekafusion.methods import METHODS
 
 JAVA_CLASS = "weka.classifiers.meta.FusedModel"
 
@@ -41,6 +41,8 @@ def export_model(model: Estimator, path: str | os.PathLike[str]) -> None:
         header, fused = header_of(fitted.schema), jvm.jclass(JAVA_CLASS)()
         fused.setColumns(header, np.array([column.rescaled(np.ones(1))[0] for column in fitted.schema.columns]))
         fused.setMembers(list(map(_java, members)), weights, rule, meta and _java(meta))
+        if isinstance(pool := getattr(fitted.predictor, "rule", None), LogPool):
+            fused.setLogPool(pool.scale, pool.offsets, FLOOR)
         fused.setClasses(fitted.offered, fitted.prior)
         fused.describe("\n\n".join(map(str, [summary, *members, *([meta] if meta else [])])))
         content = serial.to_bytes(fused, header)
@@ -53,12 +55,14 @@ def _fusion(predictor: Predictor, title: str) -> tuple[str, np.ndarray, Member |
     if isinstance(predictor, Single):
         return "only", np.ones(1), None
     if isinstance(predictor, Fused):
-        if METHODS[predictor.method].rule is average:
+        if isinstance(predictor.rule, LogPool):
+            return "log-pool", predictor.weights, None
+        if predictor.rule is average:
             return "average", predictor.weights, predictor.meta
         if predictor.method in RULES:
             return predictor.method, predictor.weights, None
     raise InputError(
-        f"This model ({title}) cannot be exported: only votes, weighted averages, fixed rules and stacking run in WEKA."
+        f"This model ({title}) cannot be exported: only votes, weighted averages, fixed rules, auto and stacking can."
     )
 
 

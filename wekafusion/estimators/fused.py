@@ -15,8 +15,10 @@ from wekafusion.estimators.archive import Reader, Writer
 from wekafusion.estimators.predictor import Member, Predictor, Summary
 from wekafusion.estimators.verdicts import Hand, Verdicts, judge
 from wekafusion.folds import OuterFold
+from wekafusion.fusion.criteria import ERROR, Criterion, find_criterion
+from wekafusion.fusion.log_pool import LogPool
 from wekafusion.learners import Learner
-from wekafusion.methods import METHODS, Method, meta_problem, meta_values, run_pool
+from wekafusion.methods import METHODS, Method, Rule, meta_problem, meta_values, run_pool
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Fused(Predictor):
 
     method: str
     verdicts: Verdicts
+    rule: Rule
     group: tuple[Member, ...]
     meta: Member | None = None
     meta_schema: Schema | None = None
@@ -43,25 +46,32 @@ class Fused(Predictor):
     def predict(self, values: Floats) -> Floats:
         answers = np.array([member.predict(values) for member in self.group])
         if self.meta is None:
-            return METHODS[self.method].rule(answers, self.weights)
+            return self.rule(answers, self.weights)
         return self.meta.predict(meta_values(answers))
 
     def summary(self) -> Summary:
         facts, table = self.verdicts.facts(), self.verdicts.table()
         if self.meta is not None:
             facts, table = {**facts, "Meta learner": self.meta.description}, table.drop(columns="weight")
+        if isinstance(self.rule, LogPool):
+            offsets = ", ".join(f"{offset:+.2f}" for offset in self.rule.offsets)
+            facts["Rule"] = f"a logarithmic pool with scale {self.rule.scale:.2f} and class offsets {offsets}"
         return Summary(f"Fusion by {self.method}", facts, table)
 
     def store(self, writer: Writer) -> dict[str, Any]:
         verdicts = self.verdicts
         entries = zip(verdicts.names, verdicts.descriptions, verdicts.reasons, strict=True)
+        rule = self.rule
+        learned = {"scale": rule.scale, "offsets": writer.array(rule.offsets)} if isinstance(rule, LogPool) else {}
         return {
+            **learned,
             "method": self.method,
             "pool": [{"name": name, "description": text, "verdict": reason} for name, text, reason in entries],
             "fold_errors": writer.array(verdicts.fold_errors),
             "weights": writer.array(verdicts.weights),
             "test": verdicts.test,
             "alpha": verdicts.alpha,
+            "criterion": verdicts.criterion.name,
             "threshold": verdicts.threshold if math.isfinite(verdicts.threshold) else None,
             "members": [writer.member(member) for member in self.group],
             "meta": self.meta and writer.member(self.meta),
@@ -84,21 +94,34 @@ class Fused(Predictor):
             plain["test"],
             float(plain["alpha"]),
             math.inf if plain["threshold"] is None else float(plain["threshold"]),
+            find_criterion(plain.get("criterion", ERROR.name)),
         )
         group = tuple(reader.member(entry, schema) for entry in plain["members"])
         weighted = [name for name, weight in zip(names, verdicts.weights, strict=True) if weight > 0]
         if weighted != [member.name for member in group] or not math.isclose(verdicts.weights.sum(), 1):
             raise ValueError("the weights do not fit the members")
-        if METHODS[plain["method"]].meta is None:
-            return cls(plain["method"], verdicts, group)
+        method = METHODS[plain["method"]]
+        rule = method.rule
+        if method.learn is not None:
+            rule = LogPool(float(plain["scale"]), reader.array(plain["offsets"], np.float64, (len(schema.classes),)))
+            if not np.isfinite([rule.scale, *rule.offsets]).all():
+                raise ValueError("the rule is not finite")
+        if method.meta is None:
+            return cls(method.name, verdicts, rule, group)
         meta_schema = Schema.from_json(plain["meta_schema"])
         if meta_schema.classes != schema.classes or len(meta_schema.features) != len(group) * len(schema.classes):
             raise ValueError("the meta learner does not fit the members")
-        return cls(plain["method"], verdicts, group, reader.member(plain["meta"], meta_schema), meta_schema)
+        return cls(method.name, verdicts, rule, group, reader.member(plain["meta"], meta_schema), meta_schema)
 
 
 def fuse(
-    pool: Sequence[Learner], method: Method, alpha: float, hand: Hand, data: Dataset, fold: OuterFold
+    pool: Sequence[Learner],
+    method: Method,
+    alpha: float,
+    criterion: Criterion,
+    hand: Hand,
+    data: Dataset,
+    fold: OuterFold,
 ) -> Job[Fused]:
     """Cross-validate the pool, choose the group, and train only that on all rows, as `compare` does in each fold.
 
@@ -107,11 +130,11 @@ def fuse(
     split = fold.split if method.meta is None else fold.stacked
     finals = {learner.name: Fit(learner, data, split, keep=True) for learner in pool}
     # If the group is known beforehand, its final fits fill the cores that the last folds leave idle.
-    known = method.test is None and method.weigh is None
+    known = not method.follows_criterion
     early = [fit for name, fit in finals.items() if known and name not in hand.exclude]
-    run, *_ = yield [run_pool(pool, data, fold.inner), *early]
+    run, *_ = yield [run_pool(pool, data, fold.inner, criterion), *early]
     while True:
-        verdicts = judge(method, alpha, hand, pool, run)
+        verdicts, rule = judge(method, alpha, hand, pool, run)
         group = [learner for learner, weight in zip(pool, verdicts.weights, strict=True) if weight > 0]
         outcomes = yield [finals[learner.name] for learner in group]
         failures = {
@@ -125,8 +148,8 @@ def fuse(
         notify(f"{name} failed and is left out: {reason}")
     members = tuple(map(Member.of, group, outcomes))
     if method.meta is None:
-        return Fused(method.name, verdicts, members)
+        return Fused(method.name, verdicts, rule, members)
     in_group = np.isin([learner.name for learner in run.learners], [learner.name for learner in group])
     meta_data, meta_split = meta_problem(data, run.evidence.of(in_group))
     (outcome,) = yield [Fit(method.meta, meta_data, meta_split, keep=True)]
-    return Fused(method.name, verdicts, members, Member.of(method.meta, outcome), meta_data.schema)
+    return Fused(method.name, verdicts, rule, members, Member.of(method.meta, outcome), meta_data.schema)

@@ -16,6 +16,7 @@ from wekafusion.estimators.sequential_predictor import Chained, chain, dividing_
 from wekafusion.estimators.splits import plan_folds, require_single_tests
 from wekafusion.estimators.verdicts import Hand, Names
 from wekafusion.folds import OuterFold
+from wekafusion.fusion.criteria import ERROR, find_criterion
 from wekafusion.learners import LearnerSpecs, resolve
 from wekafusion.methods import METHODS, Method, find_methods
 from wekafusion.methods.sequential import find_final
@@ -26,6 +27,7 @@ class _PoolEstimator(Estimator):
     learners: LearnerSpecs
     alpha: float
     cv: Any
+    criterion: str
     include: Names
     exclude: Names
 
@@ -39,6 +41,9 @@ class _PoolEstimator(Estimator):
         if not isinstance(self.alpha, Real):
             raise InputError(f"alpha must be a number; got {self.alpha!r}.")
         check_alpha(self.alpha)
+        criterion = find_criterion(self.criterion)
+        if criterion != ERROR and not method.follows_criterion:
+            notify(f"{method.name} neither selects nor weighs its members, so the criterion does not change it.")
         hand = Hand.of(pool, self.include, self.exclude)
         if method.final is not None:
             members = [learner for learner in pool if learner.name not in hand.exclude]
@@ -47,7 +52,7 @@ class _PoolEstimator(Estimator):
             )
         fold = self._folds(method, training)
         notify_resampling([*pool, method.meta] if method.meta else pool, training)
-        return (yield from fuse(pool, method, self.alpha, hand, training.data, fold))
+        return (yield from fuse(pool, method, self.alpha, criterion, hand, training.data, fold))
 
     def _folds(self, method: Method, training: Training) -> OuterFold:
         if not method.needs_evidence:
@@ -92,6 +97,8 @@ class FusionClassifier(_PoolEstimator):
         The significance level, for a method that selects by a test.
     cv : int, splitter or list of (train, test) rows
         The folds that choose and weigh the members. A number gives WEKA's stratified folds.
+    criterion : "error", "balanced_error" or "brier"
+        What selection and weights follow, and so what `fold_errors_` holds.
     include, exclude : learners' names
         Put these in the group, or keep them out of it, whatever the test says.
     n_jobs, scheduler, cache, time_limit
@@ -124,6 +131,7 @@ class FusionClassifier(_PoolEstimator):
         *,
         alpha: float = 0.05,
         cv: Any = 10,
+        criterion: str = "error",
         include: Names = None,
         exclude: Names = None,
         n_jobs: int | None = None,
@@ -135,6 +143,7 @@ class FusionClassifier(_PoolEstimator):
         self.method = method
         self.alpha = alpha
         self.cv = cv
+        self.criterion = criterion
         self.include = include
         self.exclude = exclude
         self.n_jobs = n_jobs
@@ -168,6 +177,7 @@ class SelectiveFusionClassifier(_PoolEstimator):
         cv: Any = 10,
         *,
         weighted: bool = True,
+        criterion: str = "error",
         include: Names = None,
         exclude: Names = None,
         n_jobs: int | None = None,
@@ -180,6 +190,7 @@ class SelectiveFusionClassifier(_PoolEstimator):
         self.alpha = alpha
         self.cv = cv
         self.weighted = weighted
+        self.criterion = criterion
         self.include = include
         self.exclude = exclude
         self.n_jobs = n_jobs

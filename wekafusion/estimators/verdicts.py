@@ -9,8 +9,9 @@ import pandas as pd
 
 from wekafusion.arrays import Floats
 from wekafusion.errors import FitError, InputError, unknown
+from wekafusion.fusion.criteria import ERROR, Criterion
 from wekafusion.learners import Learner
-from wekafusion.methods import Method, PoolRun
+from wekafusion.methods import Method, PoolRun, Rule
 
 Names = str | Iterable[str] | None
 
@@ -62,6 +63,7 @@ class Verdicts:
     test: str | None
     alpha: float
     threshold: float
+    criterion: Criterion
 
     def table(self) -> pd.DataFrame:
         errors = self.fold_errors.mean(axis=1) if self.fold_errors.size else np.nan
@@ -79,6 +81,8 @@ class Verdicts:
     def facts(self) -> dict[str, str]:
         folds = self.fold_errors.shape[1]
         facts = {"Members": f"{np.count_nonzero(self.weights)} of {len(self.names)} learners"}
+        if folds and self.criterion != ERROR:
+            facts["Criterion"] = f"{self.criterion.label}, which is what the errors here measure"
         if folds:
             facts["Errors"] = f"means over {folds} folds of the training rows; they chose the members, so they flatter"
         if self.test is not None:
@@ -88,7 +92,7 @@ class Verdicts:
         return facts
 
 
-def judge(method: Method, alpha: float, hand: Hand, pool: Sequence[Learner], run: PoolRun) -> Verdicts:
+def judge(method: Method, alpha: float, hand: Hand, pool: Sequence[Learner], run: PoolRun) -> tuple[Verdicts, Rule]:
     """The test sees every learner that worked, so a verdict does not shift when another learner is excluded.
 
     Only if that leaves the group empty is the test run again, on the learners that are not excluded.
@@ -107,9 +111,9 @@ def judge(method: Method, alpha: float, hand: Hand, pool: Sequence[Learner], run
         selection, tested = method.combine(run.evidence.of(allowed), alpha).selection, list(np.array(worked)[allowed])
     said = {} if selection is None else dict(zip(tested, selection.reasons, strict=True))
     chosen = allowed if selection is None else np.isin(worked, np.array(tested)[selection.selected]) & allowed
-    untouched = not hand.include and not hand.exclude
-    learned = combination.weights if untouched else method.weights(run.evidence, chosen | included)
-    weights = dict(zip(worked, learned.tolist(), strict=True))
+    if hand.include or hand.exclude:
+        combination = method.among(run.evidence, chosen | included)
+    weights = dict(zip(worked, combination.weights.tolist(), strict=True))
     if ignored := sorted(name for name in hand.include if weights[name] == 0):
         raise InputError(
             f"{method.name} gives {', '.join(ignored)} no weight, so including it would change nothing. "
@@ -129,7 +133,7 @@ def judge(method: Method, alpha: float, hand: Hand, pool: Sequence[Learner], run
     names = tuple(learner.name for learner in pool)
     fold_errors = np.full((len(pool), len(run.evidence.bounds) - 1), np.nan)
     fold_errors[np.isin(names, worked)] = run.evidence.fold_errors
-    return Verdicts(
+    verdicts = Verdicts(
         names,
         tuple(learner.description for learner in pool),
         fold_errors,
@@ -138,4 +142,6 @@ def judge(method: Method, alpha: float, hand: Hand, pool: Sequence[Learner], run
         method.test,
         float(alpha),
         math.inf if selection is None else selection.threshold,
+        run.evidence.criterion,
     )
+    return verdicts, combination.rule

@@ -30,6 +30,7 @@ def compare(
     repeats: int = 1,
     seed: int = 1,
     alpha: float = 0.05,
+    criterion: str = "error",
     share_folds: bool = False,
     probabilities: bool = True,
     jobs: int | None = None,
@@ -41,10 +42,11 @@ def compare(
     """Cross-validate `methods` on a pool of `learners`, each learner alone, and the rivals in `against`.
 
     `data` is anything that `load` takes, a folder, or a list or dict of those; `target`, `keep` and `data_dir` go to
-    `load`. Repetition r uses the folds that WEKA makes from seed `seed` + r - 1. `share_folds` takes the other outer
-    folds as inner folds, which more than halves the fits. `probabilities` keeps the out-of-fold probabilities, in
-    temporary files. `jobs` is the number of cores, `scheduler` a Dask address or client, `time_limit` the seconds
-    allowed for one fit, and `cache` a folder for fits, or True for the one that the commands use.
+    `load`. Repetition r uses the folds that WEKA makes from seed `seed` + r - 1. Selection and weights follow
+    `criterion`: "error", "balanced_error" or "brier". `share_folds` takes the other outer folds as inner folds, which
+    more than halves the fits. `probabilities` keeps the out-of-fold probabilities, in temporary files. `jobs` is the
+    number of cores, `scheduler` a Dask address or client, `time_limit` the seconds allowed for one fit, and `cache` a
+    folder for fits, or True for the one that the commands use.
     """
     design = Design.of(
         learners,
@@ -55,6 +57,7 @@ def compare(
         repeats=repeats,
         seed=seed,
         alpha=alpha,
+        criterion=criterion,
         share_folds=share_folds,
     )
     sources = open_sources(data, design, target=target, keep=keep, data_dir=data_dir)

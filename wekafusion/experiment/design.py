@@ -11,6 +11,7 @@ from wekafusion.arrays import Ints
 from wekafusion.errors import InputError
 from wekafusion.experiment.folder import TEXT_COLUMNS
 from wekafusion.folds import OuterFold, check_size, cross_validation, nest, share
+from wekafusion.fusion.criteria import ERROR, Criterion, find_criterion
 from wekafusion.learners import Learner, LearnerSpecs, resolve
 from wekafusion.methods import METHODS, Method, find_methods
 from wekafusion.methods.sequential import expected_fits, find_final
@@ -33,6 +34,7 @@ class Design:
     seed: int = 1
     alpha: float = 0.05
     share_folds: bool = False
+    criterion: Criterion = ERROR
 
     def __post_init__(self) -> None:
         least = {"folds": 3 if self.share_folds else 2, "inner_folds": 2, "repeats": 1, "seed": -(2**63)}
@@ -52,13 +54,14 @@ class Design:
         learners: LearnerSpecs = "paper",
         methods: str | Iterable[str] | None = None,
         against: LearnerSpecs = (),
+        criterion: str = ERROR.name,
         **settings: Any,
     ) -> "Design":
         chosen = find_methods(methods)
         taken = [*METHODS, *(method.name for method in chosen)]
         pool = resolve(learners, taken=[*taken, *_RESERVED])
         rivals = resolve(against, taken=[*taken, *(learner.name for learner in pool)])
-        return cls(pool, chosen, rivals, **settings)
+        return cls(pool, chosen, rivals, criterion=find_criterion(criterion), **settings)
 
     @cached_property
     def finals(self) -> dict[str, Learner]:
@@ -116,4 +119,5 @@ class Design:
             "seed": self.seed,
             "alpha": float(self.alpha),
             "share_folds": bool(self.share_folds),
+            **({} if self.criterion == ERROR else {"criterion": self.criterion.name}),
         }

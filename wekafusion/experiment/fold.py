@@ -68,7 +68,7 @@ def run_fold(design: Design, data: Dataset, fold: OuterFold, keep_pool: bool = F
 
 def _fit_and_combine(design: Design, data: Dataset, fold: OuterFold) -> Job[tuple[PoolRun, list[Prediction]]]:
     finals = dict.fromkeys([fold.split, fold.stacked] if design.stacks else [fold.split])
-    pool = yield from run_pool(design.pool, data, fold.inner, list(finals))
+    pool = yield from run_pool(design.pool, data, fold.inner, design.criterion, list(finals))
     fusing = [method for method in design.methods if method.final is None]
     fused, sequenced = yield [
         apply_methods(fusing, design.alpha, data, fold, pool),
@@ -126,6 +126,6 @@ def _apply(method: Method, alpha: float, data: Dataset, fold: OuterFold, pool: P
     seconds = sum(outcome.seconds for outcome in finals) + (pool.inner_seconds.sum() if method.needs_evidence else 0)
     weights = {pool.learners[member].name: float(combination.weights[member]) for member in members}
     if method.meta is None:
-        return Prediction(method.name, method.rule(answers, combination.weights[members]), seconds, weights)
+        return Prediction(method.name, combination.rule(answers, combination.weights[members]), seconds, weights)
     (meta,) = yield [Fit(method.meta, *meta_problem(data, pool.evidence.of(combination.members), answers))]
     return Prediction(method.name, meta.probabilities, seconds + meta.seconds, weights, meta.failure)

@@ -16,6 +16,7 @@ from wekafusion.experiment.analysis import Analysis
 from wekafusion.experiment.membership import kept
 from wekafusion.experiment.verdict import verdict
 from wekafusion.experiment.view import MEASURES, View
+from wekafusion.fusion.criteria import ERROR, Criterion, find_criterion
 from wekafusion.selection import Selection, select
 
 ProbabilitySources = dict[tuple[str, int], Callable[[], pd.DataFrame]]
@@ -75,6 +76,11 @@ class Results:
     @property
     def settings(self) -> dict[str, Any]:
         return self.run["settings"]
+
+    @property
+    def criterion(self) -> Criterion:
+        """What selection and weights followed, and so what `inner_errors` holds."""
+        return find_criterion(self.settings.get("criterion", ERROR.name))
 
     @property
     def fits(self) -> dict[str, int]:

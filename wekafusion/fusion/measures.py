@@ -14,6 +14,12 @@ def error_rates(probabilities: Floats, labels: Ints, weights: Floats) -> Floats:
     return np.where(decide(probabilities) != labels, weights, 0.0).sum(axis=-1) / weights.sum()
 
 
+def brier_scores(probabilities: Floats, labels: Ints, weights: Floats) -> Floats:
+    """The squared error of each predictor's probabilities, summed over the classes."""
+    actual = labels[:, None] == np.arange(probabilities.shape[2])
+    return (((answered(probabilities) - actual) ** 2).sum(axis=2) * (weights / weights.sum())).sum(axis=1)
+
+
 def score(probabilities: Floats, labels: Ints, weights: Floats) -> dict[str, Floats]:
     """All MEASURES for each predictor. AUC is NaN where the rows hold one class, and kappa where it is 0/0."""
     probabilities = answered(probabilities)
@@ -31,7 +37,7 @@ def score(probabilities: Floats, labels: Ints, weights: Floats) -> dict[str, Flo
         "balanced_accuracy": (hits[:, present] / prior[present]).mean(axis=1),
         "auc": _auc(probabilities, actual, shares, prior),
         "log_loss": 0.0 - (np.log(of_truth) * shares).sum(axis=1),
-        "brier": (((probabilities - actual) ** 2).sum(axis=2) * shares).sum(axis=1),
+        "brier": brier_scores(probabilities, labels, weights),
         "kappa": (hits.sum(axis=1) - chance) / np.where(chance < 1 - 1e-12, 1 - chance, np.nan),
     }
 

@@ -11,7 +11,7 @@ from wekafusion.arrays import Floats, Ints, Mask
 from wekafusion.data import Dataset
 from wekafusion.engine import Fit, Job, Outcome
 from wekafusion.folds import InnerFold, Split
-from wekafusion.fusion.measures import error_rates
+from wekafusion.fusion.criteria import ERROR, Criterion
 from wekafusion.learners import Learner
 
 
@@ -23,16 +23,23 @@ class Evidence:
     labels: Ints
     weights: Floats
     bounds: Ints
+    criterion: Criterion = ERROR
 
     def __len__(self) -> int:
         return len(self.probabilities)
 
     @cached_property
     def fold_errors(self) -> Floats:
-        """errors[learner, fold]."""
+        """errors[learner, fold], as the criterion counts them."""
         folds = [slice(start, stop) for start, stop in pairwise(self.bounds)]
-        errors = [error_rates(self.probabilities[:, rows], self.labels[rows], self.weights[rows]) for rows in folds]
+        loss = self.criterion.losses
+        errors = [loss(self.probabilities[:, rows], self.labels[rows], self.weights[rows]) for rows in folds]
         return np.array(errors).reshape(len(folds), len(self)).T
+
+    @property
+    def row_weights(self) -> Floats:
+        """What each row counts for under the criterion."""
+        return self.criterion.row_weights(self.labels, self.weights)
 
     def of(self, learners: Mask) -> "Evidence":
         """The evidence on some of the learners."""
@@ -66,7 +73,11 @@ class PoolRun:
 
 
 def run_pool(
-    pool: Sequence[Learner], data: Dataset, inner: Sequence[InnerFold], finals: Sequence[Split] = ()
+    pool: Sequence[Learner],
+    data: Dataset,
+    inner: Sequence[InnerFold],
+    criterion: Criterion,
+    finals: Sequence[Split] = (),
 ) -> Job[PoolRun]:
     """Fit every learner on the inner folds and the final splits. One that fails anywhere is left out of all of it."""
     splits = [*(fold.split for fold in inner), *finals]
@@ -90,7 +101,7 @@ def run_pool(
             target[start:stop] = outcome.predictions[fold.part]
     return PoolRun(
         tuple(worked),
-        Evidence(probabilities, data.labels[rows], data.weights[rows], bounds),
+        Evidence(probabilities, data.labels[rows], data.weights[rows], bounds, criterion),
         np.array([sum(outcome.seconds for outcome in own[: len(inner)]) for own in table], dtype=np.float64),
         {split: [own[len(inner) + place] for own in table] for place, split in enumerate(finals)},
         failures,

@@ -1,7 +1,7 @@
 """What a method is: who takes part, with what weight, and by which rule."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,9 +16,10 @@ Rule = Callable[[Floats, Floats], Floats]  # The members' probabilities and weig
 
 @dataclass(frozen=True, eq=False)
 class Combination:
-    """A method's decision on a pool: a weight for each learner. They sum to 1, and are 0 outside the group."""
+    """A method's decision on a pool. The learners' weights sum to 1, and are 0 outside the group."""
 
     weights: Floats
+    rule: Rule
     selection: Selection | None = None
 
     @property
@@ -31,6 +32,7 @@ class Method:
     """`test` picks the group, or all learners take part. `weigh` weighs the group, or all count the same.
 
     The members' probabilities are then fused by `rule`, unless there is a `meta` learner to be trained on them.
+    A method that can `learn` gets both its weights and its rule from that function.
     With a `final` learner, the method is sequential combining, which makes fits of its own (see `sequential`).
     """
 
@@ -38,22 +40,31 @@ class Method:
     test: str | None = None
     weigh: Callable[[Evidence], Floats] | None = None
     rule: Rule = average
+    learn: Callable[[Evidence], tuple[Floats, Rule]] | None = None
     meta: Learner | None = None
     final: str | None = None
 
     @property
     def needs_evidence(self) -> bool:
-        return any(part is not None for part in (self.test, self.weigh, self.meta, self.final))
+        return self.follows_criterion or self.meta is not None or self.final is not None
+
+    @property
+    def follows_criterion(self) -> bool:
+        return any(part is not None for part in (self.test, self.weigh, self.learn))
 
     def combine(self, evidence: Evidence, alpha: float) -> Combination:
         if self.test is None:
-            return Combination(self.weights(evidence, np.ones(len(evidence), dtype=bool)))
+            return self.among(evidence, np.ones(len(evidence), dtype=bool))
         selection = select(evidence.fold_errors, self.test, alpha)
-        return Combination(self.weights(evidence, selection.selected), selection)
+        return replace(self.among(evidence, selection.selected), selection=selection)
 
-    def weights(self, evidence: Evidence, group: Mask) -> Floats:
-        """A weight for each learner, given who is in the group."""
-        weights = group.astype(np.float64)
-        if self.weigh is not None and (learned := self.weigh(evidence.of(group))).any():
-            weights[group] = learned
-        return weights / weights.sum()
+    def among(self, evidence: Evidence, group: Mask) -> Combination:
+        """The decision, given who is in the group. If none of them earns a weight, all count the same."""
+        weights, rule = group.astype(np.float64), self.rule
+        if self.learn is not None:
+            weights[group], rule = self.learn(evidence.of(group))
+        elif self.weigh is not None:
+            weights[group] = self.weigh(evidence.of(group))
+        if not weights.any():
+            weights[group] = 1
+        return Combination(weights / weights.sum(), rule)

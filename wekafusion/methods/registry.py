@@ -8,6 +8,7 @@ import numpy as np
 from wekafusion.arrays import Floats
 from wekafusion.errors import unknown
 from wekafusion.fusion.greedy import greedy_counts
+from wekafusion.fusion.log_pool import LogPool, fit_log_pool
 from wekafusion.fusion.rules import RULES, apply_rule
 from wekafusion.learners import SEQUENTIAL_NAMES, STACKING_META
 from wekafusion.methods.evidence import Evidence
@@ -17,7 +18,7 @@ from wekafusion.selection.procedures import TIE
 
 
 def _accuracy(evidence: Evidence) -> Floats:
-    return np.maximum(1 - evidence.fold_errors.mean(axis=1), 0)
+    return evidence.criterion.merit(evidence.fold_errors.mean(axis=1))
 
 
 def _cawpe(evidence: Evidence) -> Floats:
@@ -32,7 +33,11 @@ def _best(evidence: Evidence) -> Floats:
 
 
 def _greedy(evidence: Evidence) -> Floats:
-    return greedy_counts(evidence.probabilities, evidence.labels, evidence.weights)
+    return greedy_counts(evidence.probabilities, evidence.labels, evidence.row_weights, evidence.criterion.decisions)
+
+
+def _auto(evidence: Evidence) -> tuple[Floats, LogPool]:
+    return fit_log_pool(evidence.probabilities, evidence.labels, evidence.weights, evidence.criterion.balanced)
 
 
 def _fixed(rule: str, probabilities: Floats, _weights: Floats) -> Floats:
@@ -53,6 +58,7 @@ METHODS = {
         Method("stacking", meta=STACKING_META),
         Method("cawpe", weigh=_cawpe),
         Method("greedy", weigh=_greedy),
+        Method("auto", learn=_auto),
         *(Method(rule, rule=partial(_fixed, rule)) for rule in RULES),
         *(Method(scheme, final=name) for name, scheme in SCHEMES.items()),
     ]

@@ -10,7 +10,7 @@ from wekafusion.experiment import Results
 from wekafusion.experiment.analysis import Analysis
 from wekafusion.experiment.verdict import verdict
 from wekafusion.experiment.view import View
-from wekafusion.learners.pools import PAPER
+from wekafusion.learners.pools import PAPER, named
 from wekafusion.report import across, experimenter, groups, provenance, within
 from wekafusion.report.document import Block, Code, Document, Paragraph, Section
 
@@ -40,6 +40,8 @@ def _overview(results: Results, analysis: Analysis) -> list[Block]:
     text = f"{settings['folds']}-fold cross-validation from seed {settings['seed']}: {covered}."
     if settings["share_folds"]:
         text += " The other outer folds served as inner folds."
+    if "criterion" in settings:
+        text += f" Selection and weights followed the {results.criterion.label}."
     if len(described) == 1:
         blocks: list[Block] = [Paragraph(described[0]), Paragraph(text)]
     else:
@@ -66,17 +68,18 @@ def _command(results: Results) -> list[Block]:
     if pool is None or rivals is None:
         return []
     paper = [learner.name for learner in PAPER]
-    named = next((place for place, spec in enumerate(pool) if spec not in paper), len(pool)) or 1
+    listed = next((place for place, spec in enumerate(pool) if spec not in settings["learners"]), len(pool)) or 1
     classes = {facts["class"] for facts in results.run["datasets"].values()}
     options = [
         *([("--class", *classes)] if len(classes) == 1 else []),
-        ("--learners", "paper" if pool[:named] == paper else ",".join(pool[:named])),
-        *(("--add", spec) for spec in pool[named:]),
+        ("--learners", "paper" if pool[:listed] == paper else ",".join(pool[:listed])),
+        *(("--add", spec) for spec in pool[listed:]),
         ("--methods", ",".join(settings["methods"])),
         *(("--against", spec) for spec in rivals),
     ]
     numbers = ("folds", *([] if settings["share_folds"] else ["inner_folds"]), "repeats", "seed", "alpha")
     last = [f"--{name.replace('_', '-')} {settings[name]}" for name in numbers]
+    last += [f"--criterion {results.criterion.name}"] if "criterion" in settings else []
     last += ["--share-folds"] if settings["share_folds"] else []
     lines = ["wekafusion compare DATA", *map(shlex.join, options), " ".join(last)]
     return [
@@ -86,14 +89,13 @@ def _command(results: Results) -> list[Block]:
 
 
 def _specs(learners: Mapping[str, str]) -> list[str] | None:
-    paper = {learner.name: learner.description for learner in PAPER}
     specs = []
     for name, command in learners.items():
         classname = command.partition(" ")[0]
-        if not re.fullmatch(r"[\w$]+(\.[\w$]+)+", classname):
-            return None
-        if paper.get(name) == command:
+        if (known := named(name)) and (known.name, known.description) == (name, command):
             specs.append(name)
+        elif not re.fullmatch(r"[\w$]+(\.[\w$]+)+", classname):
+            return None
         else:
             renamed = re.fullmatch(r"[^\s=,]+", name) and name != classname.rpartition(".")[2]
             specs.append(f"{name}={command}" if renamed else command)

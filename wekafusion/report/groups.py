@@ -50,14 +50,15 @@ def _selection_figures(results: Results, tests: list[str]) -> list[Block]:
         return []
     first = results.inner_errors.drop_duplicates("dataset")[["dataset", "repetition", "fold"]].to_numpy()
     pages = selection_plot.pages(list(first), list(results.settings["learners"]))
+    loss = results.criterion.label
     filled = "scott-knott" if "scott-knott" in tests else tests[0]
 
     def draw(page: Sequence[Any], figure: Any) -> None:
         panels = {name: {test: results.selection(test, name, *fold) for test in tests} for name, *fold in page}
-        selection_plot.draw(panels, filled, f"kept by {filled}", figure)
+        selection_plot.draw(panels, filled, f"kept by {filled}", loss, figure)
 
     caption = (
-        "Selection in the first outer fold: each learner's mean error over the inner folds, with each test's "
+        f"Selection in the first outer fold: each learner's mean {loss} over the inner folds, with each test's "
         "threshold. A test keeps the learners to the left of its line, and all of them where it has none."
     )
     return [

@@ -33,4 +33,5 @@ def _selection(verdicts: "Verdicts", test: str) -> Figure:
     group = Selection(test, verdicts.alpha, verdicts.weights[worked] > 0, errors[worked], verdicts.threshold, ())
     ((_, size),) = selection_plot.pages([group], names)
     caption = "The group, after any changes by hand. The test keeps those left of its line, or all if it has none."
-    return Figure("selection", caption, partial(selection_plot.draw, {"": {test: (names, group)}}, test, "kept"), size)
+    draw = partial(selection_plot.draw, {"": {test: (names, group)}}, test, "kept", verdicts.criterion.label)
+    return Figure("selection", caption, draw, size)

@@ -29,7 +29,7 @@ def pages(items: Sequence[Item], learners: Sequence[str]) -> list[tuple[Sequence
     return [(chunk, (style.WIDTH, height * math.ceil(len(chunk) / _COLUMNS) + 0.55)) for chunk in chunks]
 
 
-def draw(panels: Mapping[str, Panel], filled: str, kept_label: str, figure: "Figure") -> None:
+def draw(panels: Mapping[str, Panel], filled: str, kept_label: str, loss: str, figure: "Figure") -> None:
     """A panel for each title. The markers show the group of the test named `filled`."""
     learners = list(dict.fromkeys(name for panel in panels.values() for name in panel[filled][0]))
     if len(panels) == 1:
@@ -45,7 +45,7 @@ def draw(panels: Mapping[str, Panel], filled: str, kept_label: str, figure: "Fig
         axes.set_axis_off()
     grid[0].set_yticks(range(len(learners)), map(style.label, learners))
     grid[0].set_ylim(len(learners) - 0.4, -0.6)
-    figure.supxlabel("mean error over the inner folds", size=8)
+    figure.supxlabel(f"mean {loss} over the inner folds", size=8)
     handles, labels = grid[0].get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), columnspacing=1.2)
 

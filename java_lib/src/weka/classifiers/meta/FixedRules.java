@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 import weka.core.Utils;
 
-/** The rules of wekafusion/fusion/votes.py and rules.py, for one row of answers[member][class]. */
+/** The rules of wekafusion/fusion/votes.py, rules.py and log_pool.py, for one row of answers[member][class]. */
 final class FixedRules {
   private static final String[] SIX = {"mean", "minimum", "maximum", "median", "trimmed-mean", "product"};
 
@@ -37,6 +37,19 @@ final class FixedRules {
         }
         return Utils.sum(scores) > 0 ? normalised(scores) : apply("mean", answers, weights);
     }
+  }
+
+  static double[] logPool(double[][] answers, double[] weights, double scale, double[] offsets, double floor) {
+    double[] scores = offsets.clone();
+    boolean any = false;
+    for (int member = 0; member < answers.length; member++) {
+      double[] support = Arrays.stream(answered(answers[member]))
+          .map(probability -> Math.log1p(Math.min(Math.max(probability, 0), 1) / floor) / Math.log1p(1 / floor))
+          .toArray();
+      any |= Utils.sum(support) > 0;
+      add(scores, support, scale * weights[member]);
+    }
+    return any ? Utils.logs2probs(scores) : new double[scores.length];
   }
 
   /** A copy, or zeros if there is a NaN or an infinity: the member abstains. */

@@ -19,6 +19,9 @@ public class FusedModel extends InputMappedClassifier {
   private double[] weights;
   private String rule;
   private IsolatedRows meta;
+  private double scale;
+  private double[] offsets;
+  private double floor;
   private boolean[] offered;
   private double[] prior;
   private String summary = "FusedModel: no model is loaded.";
@@ -37,6 +40,13 @@ public class FusedModel extends InputMappedClassifier {
     this.weights = weights;
     this.rule = rule;
     this.meta = meta;
+  }
+
+  /** What the rule "log-pool" needs besides the weights. */
+  public void setLogPool(double scale, double[] offsets, double floor) {
+    this.scale = scale;
+    this.offsets = offsets;
+    this.floor = floor;
   }
 
   /** Only offered classes are predicted. A row that gets no answer gets the prior. */
@@ -86,7 +96,7 @@ public class FusedModel extends InputMappedClassifier {
     for (int member = 0; member < members.length; member++) {
       answers[member] = members[member].predict(values);
     }
-    double[] fused = FixedRules.answered(meta == null ? FixedRules.apply(rule, answers, weights) : stack(answers));
+    double[] fused = FixedRules.answered(meta == null ? combine(answers) : stack(answers));
     boolean cut = false;
     for (int label = 0; label < fused.length; label++) {
       if (!offered[label]) {
@@ -100,6 +110,12 @@ public class FusedModel extends InputMappedClassifier {
   @Override
   public double classifyInstance(Instance incoming) throws Exception {
     return Utils.maxIndex(distributionForInstance(incoming));
+  }
+
+  private double[] combine(double[][] answers) {
+    return rule.equals("log-pool")
+        ? FixedRules.logPool(answers, weights, scale, offsets, floor)
+        : FixedRules.apply(rule, answers, weights);
   }
 
   private double[] stack(double[][] answers) throws Exception {
