@@ -28,6 +28,19 @@ _FLAGS = (
     "-Dweka.packageManager.loadPackages=false",
     "-Dweka.packageManager.offline=true",
 )
+# Java's compilers share the cores with the fits, so they are kept for code that is hot for long. Compiled apart from
+# their callers, the perceptron's recursive loops run faster. docs/speed.md has the measurements.
+_COMPILER_FLAGS = (
+    "-XX:Tier3InvocationThreshold=1000",
+    "-XX:Tier3MinInvocationThreshold=300",
+    "-XX:Tier3CompileThreshold=6000",
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=2000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=dontinline,weka.classifiers.functions.neural.SigmoidUnit::*",
+)
 # Pure Java linear algebra: the same numbers everywhere, and no warnings about native libraries.
 _PROPERTIES = {
     f"com.github.fommil.netlib.{name}": f"com.github.fommil.netlib.F2j{name}" for name in ("BLAS", "LAPACK", "ARPACK")
@@ -108,7 +121,7 @@ def _launch() -> None:
     options = shlex.split(os.environ.get(OPTIONS_VARIABLE, ""))
     entries = list(map(str, classpath.entries()))
     try:
-        flags = [*_FLAGS, *_collector_flags(), f"-DWEKA_HOME={home}", *options]
+        flags = [*_FLAGS, *_COMPILER_FLAGS, *_collector_flags(), f"-DWEKA_HOME={home}", *options]
         jpype.startJVM(str(library), *flags, classpath=entries, convertStrings=True, interrupt=False)
     except (OSError, RuntimeError) as error:
         hint = f" Check {OPTIONS_VARIABLE}." if options else ""
