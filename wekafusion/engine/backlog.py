@@ -1,5 +1,6 @@
 """The fits that wait for a free core."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -7,14 +8,13 @@ from collections.abc import Callable, Iterable
 from wekafusion.engine.costs import Costs, Kind, kind_of
 from wekafusion.engine.fit import Fit
 
-BATCH_SECONDS = 0.2
-
 
 class Backlog:
     """Hands out the fits of the earliest job first, and its longest first, so that no core idles at the end."""
 
-    def __init__(self, costs: Costs) -> None:
+    def __init__(self, costs: Costs, batch_seconds: float) -> None:
         self._costs = costs
+        self._batch_seconds = batch_seconds
         self._jobs: dict[int, dict[Kind, deque[Fit]]] = {}
         self._size = 0
         self._closed = False
@@ -44,7 +44,8 @@ class Backlog:
             kind = max(kinds, key=self._costs.seconds)
             waiting = kinds[kind]
             # Batches shrink as the backlog does, so that its last fits are spread over all the cores.
-            most = min(BATCH_SECONDS / max(self._costs.seconds(kind), 1e-4), self._size / (2 * threads))
+            seconds = min(self._batch_seconds, self._known_seconds() / (2 * threads))
+            most = seconds / max(self._costs.seconds(kind), 1e-4)
             batch = [waiting.popleft() for _ in range(max(1, min(int(most), len(waiting))))]
             self._size -= len(batch)
             if not waiting:
@@ -52,6 +53,11 @@ class Backlog:
             if not kinds:
                 del self._jobs[rank]
             return batch
+
+    def _known_seconds(self) -> float:
+        """The time of the waiting fits whose kind has been timed."""
+        times = (self._costs.seconds(kind) * len(fits) for job in self._jobs.values() for kind, fits in job.items())
+        return sum(filter(math.isfinite, times))
 
     def close(self) -> None:
         with self._changed:

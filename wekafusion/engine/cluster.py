@@ -28,6 +28,8 @@ OVERLAP = 2  # Batches in flight for each of the cluster's threads: while one ru
 
 
 class DaskRunner:
+    batch_seconds = 2.0  # Each batch costs the caller, the scheduler and a worker some milliseconds apiece.
+
     def __init__(self, scheduler: Any, time_limit: float | None) -> None:
         self._owned = not isinstance(scheduler, distributed.Client)
         self._client = _connect(scheduler) if self._owned else scheduler

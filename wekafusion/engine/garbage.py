@@ -6,9 +6,16 @@ milliseconds, and every worker waits. Objects that are frozen are not scanned.
 
 import gc
 import time
+from functools import cache
 
 # Short runs do without. In a loop of them, nothing would ever be collected.
 PATIENCE_SECONDS = 0.5
+
+
+@cache
+def freeze_once() -> None:
+    """For a process that serves one run after another. What exists by now is mostly its libraries."""
+    gc.freeze()
 
 
 class Freezer:

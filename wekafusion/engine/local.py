@@ -16,6 +16,8 @@ IN_PROCESS_SECONDS = 0.5
 class Runner(Protocol):
     """Somewhere to run fits. The engine calls `run` from `threads` threads, with batches of one learner's fits."""
 
+    batch_seconds: float  # How long a batch of short fits should take.
+
     @property
     def cores(self) -> int: ...
 
@@ -47,6 +49,8 @@ def run_here(batch: list[Fit], stop: Stop, time_limit: float | None) -> Iterable
 
 
 class LocalRunner:
+    batch_seconds = 0.2
+
     def __init__(self, jobs: int | None, time_limit: float | None) -> None:
         self.cores = self.threads = count_jobs(jobs)
         self._time_limit = time_limit

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from wekafusion.data import Dataset
 from wekafusion.engine.execute import Stop
 from wekafusion.engine.fit import PROTOCOL, Fit, Outcome
+from wekafusion.engine.garbage import freeze_once
 from wekafusion.engine.local import run_here
 from wekafusion.errors import InputError
 from wekafusion.folds import Split
@@ -63,5 +64,6 @@ class Order:
 
     def __call__(self, *datasets: Dataset) -> list[Outcome]:
         require_same(self._wanted, _versions_here(), f"on {platform.node()}")
+        freeze_once()
         batch = [Fit(learner, datasets[place], split, keep) for learner, place, split, keep in self._items]
         return list(run_here(batch, Stop(), self._time_limit))

@@ -18,7 +18,7 @@ POLL_SECONDS = 0.05
 
 class Workers:
     def __init__(self, runner: Runner, cache: Cache | None, costs: Costs) -> None:
-        self.backlog = Backlog(costs)
+        self.backlog = Backlog(costs, runner.batch_seconds)
         self._runner = runner
         self._cache = cache
         self._costs = costs
