@@ -35,7 +35,7 @@ def test_it_finds_the_least_of_the_documented_objective(seed):
         return softmax(sum(weight * each for weight, each in zip(point[:3], logs, strict=True)) + point[3:], axis=1)
 
     def objective(point):
-        return -(targets * np.log(fused(point))).sum() + (0.25 * point[:3] @ point[:3] + point[3:] @ point[3:]) / 2
+        return -(targets * np.log(fused(point))).sum() + (0.1 * point[:3] @ point[:3] + point[3:] @ point[3:]) / 2
 
     best = minimize(objective, np.ones(6), method="SLSQP", bounds=[(0, None)] * 3 + [(None, None)] * 3, tol=1e-12).x
     found = decision(probabilities, labels)
@@ -49,9 +49,9 @@ def test_on_two_classes_it_is_a_logistic_regression():
     weights, rule = fit_log_pool(probabilities, labels, np.ones(200), balanced=False)
     odds = np.log((probabilities[..., 1] + 0.02) / (probabilities[..., 0] + 0.02)).T / np.log(51)
     # Two offsets of -b/2 and b/2 cost b^2/4, which a constant column of this size reproduces.
-    features = np.column_stack([odds, np.full(200, np.sqrt(0.5))])
+    features = np.column_stack([odds, np.full(200, np.sqrt(0.2))])
     sure = 201 / 202
-    reference = LogisticRegression(C=4, fit_intercept=False, tol=1e-10).fit(
+    reference = LogisticRegression(C=10, fit_intercept=False, tol=1e-10).fit(
         np.tile(features, (2, 1)), np.concatenate([labels, 1 - labels]), np.repeat([sure, 1 - sure], 200)
     )
     assert weights == pytest.approx(reference.coef_[0, :2], abs=1e-3)

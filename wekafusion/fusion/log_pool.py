@@ -14,7 +14,7 @@ from wekafusion.arrays import Floats, Ints
 from wekafusion.fusion.votes import answered
 
 FLOOR = 0.02  # Added to each probability, so that no member has a veto.
-WEIGHT_PENALTY = 0.25
+WEIGHT_PENALTY = 0.1
 OFFSET_PENALTY = 1.0
 DOUBT_ROWS = 2.0  # This many rows' worth of label is spread over all classes, so no rows justify complete certainty.
 
