@@ -115,6 +115,14 @@ def test_a_version_1_file_still_loads(labor):
     assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-12)
 
 
+def test_a_version_2_file_still_loads(labor):
+    """Never write this fixture again either."""
+    model = load_model(FIXTURES / "labor-version-2.wf")
+    expected = np.loadtxt(FIXTURES / "labor-version-2.csv", delimiter=",", skiprows=1)
+    assert (model.method, model.criterion) == ("auto", "balanced_error")
+    assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-12)
+
+
 def test_foreign_files(path):
     other_zip = io.BytesIO()
     np.savez(other_zip, np.ones(1))
@@ -132,7 +140,7 @@ def test_foreign_files(path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda manifest, _: manifest.update(version=2), "newer format 2.*Upgrade"),
+        (lambda manifest, _: manifest.update(version=3), "newer format 3.*Upgrade"),
         (lambda manifest, _: manifest.update(estimator="Later"), "'Later', is not known"),
         (lambda manifest, _: manifest["predictor"].update(method="later"), "'later', is not known"),
         (lambda manifest, _: manifest["predictor"]["members"].reverse(), "damaged"),

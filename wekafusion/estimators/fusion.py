@@ -91,7 +91,7 @@ class FusionClassifier(_PoolEstimator):
     learners : a pool's name, or a list
         Learners' names, WEKA command lines, the wrapper's Classifiers, scikit-learn classifiers, or (name, learner).
     method : str
-        Such as "stacking", "vote", "select-best", "weighted-vote-hsu", "cawpe" or "greedy". A method such as
+        Such as "stacking", "vote", "select-best", "weighted-vote-hsu", "greedy" or "auto". A method such as
         "sequential-ldc" gives the attributes of `SequentialCombiningClassifier` in place of those below.
     alpha : float
         The significance level, for a method that selects by a test.

@@ -24,7 +24,7 @@ from wekafusion.jvm import classpath
 from wekafusion.version import __version__
 
 FORMAT = "wekafusion-model"
-VERSION = 1
+VERSION = 2  # Format 1 differs only in having no criterion and no `auto`.
 MANIFEST = "manifest.json"
 # These describe a machine, not a model, and a file from elsewhere must not choose where data is sent or written.
 MACHINE_PARAMETERS = ("n_jobs", "scheduler", "cache", "time_limit")
@@ -89,9 +89,9 @@ def opened(path: Path, trust: Collection[str]) -> Iterator[tuple[Any, Reader]]:
             if manifest["version"] > VERSION:
                 raise InputError(
                     f"it is in the newer format {manifest['version']}, and wekafusion {__version__} reads "
-                    f"format {VERSION}. Upgrade wekafusion."
+                    f"formats up to {VERSION}. Upgrade wekafusion."
                 )
-            if manifest["version"] != VERSION:
+            if manifest["version"] not in range(1, VERSION + 1):
                 raise ValueError("there is no such format")
             yield manifest, reader
     except WekaFusionError as error:
