@@ -60,12 +60,13 @@ def test_the_probabilities_are_calibrated(model):
     assert log_loss(labels, probabilities) < log_loss(labels, softmax(2 * unseen, axis=1)) + 0.08
 
 
-def test_the_svms_sample_keeps_a_class_of_one_row():
+def test_the_sample_of_large_data_keeps_a_class_of_one_row():
     X, y, _ = blobs(4, rows=300)
     y[17] = 3
-    model = SupportVectors(rows=30).fit(X, y)
-    assert model.classes_.tolist() == [0, 1, 2, 3]
-    assert model.model_.calibrated_classifiers_[0].estimator.shape_fit_[0] <= 33
+    machine, ridge = SupportVectors(rows=30).fit(X, y), KernelRidge(rows=30).fit(X, y)
+    assert machine.classes_.tolist() == ridge.classes_.tolist() == [0, 1, 2, 3]
+    assert (machine.model_.calibrated_classifiers_[0].estimator.shape_fit_[0], len(ridge.centres_)) == (33, 31)
+    assert ridge.predict_proba(np.tile(X, (20, 1)))[-300:] == pytest.approx(ridge.predict_proba(X))
 
 
 def awkward_data(case):

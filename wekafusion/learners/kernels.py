@@ -1,4 +1,4 @@
-"""Two kernel machines with calibrated probabilities, whose time grows no faster than the number of rows."""
+"""Two kernel machines with calibrated probabilities, which train on a sample where the data is large."""
 
 from typing import Self
 
@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.metrics import pairwise_distances
 from sklearn.svm import SVC
+from sklearn.utils import gen_batches
 
 from wekafusion.arrays import Floats, Ints
 from wekafusion.learners.classical import Wrapper
@@ -27,14 +28,18 @@ class KernelRidge(ClassifierMixin, BaseEstimator):
     RidgeCV would do the same in four to seven times as long.
     """
 
-    def __init__(self, metric: str = "sqeuclidean", sharpness: float = 1.0, centres: int = 1000) -> None:
+    def __init__(
+        self, metric: str = "sqeuclidean", sharpness: float = 1.0, centres: int = 1000, rows: int = 20_000
+    ) -> None:
         self.metric = metric
         self.sharpness = sharpness
         self.centres = centres
+        self.rows = rows
 
     def fit(self, X: Floats, y: Ints, sample_weight: Floats | None = None) -> Self:
-        self.classes_, y = np.unique(y, return_inverse=True)
-        weights = _mean_one(sample_weight, len(y))
+        rows = _sample(y, self.rows)
+        X, weights = X[rows], _mean_one(sample_weight, rows)
+        self.classes_, y = np.unique(y[rows], return_inverse=True)
         chosen = np.sort(_shuffled(len(y))[: self.centres])
         self.centres_ = X[chosen]
         distances = pairwise_distances(X, self.centres_, self.metric)
@@ -53,7 +58,7 @@ class KernelRidge(ClassifierMixin, BaseEstimator):
         features = features @ vectors
         shrinkage = 1 / (np.maximum(values, 0) + PENALTIES[:, None])
         solutions = shrinkage[:, :, None] * (features.T @ targets)
-        leverages = np.einsum("rf,rf,pf->pr", features, features, shrinkage, optimize=True)
+        leverages = shrinkage @ (features**2).T
 
         def calibrated(place: int) -> tuple[float, float, int]:
             left_out = (targets - features @ solutions[place]) / (roots * (1 - leverages[place, :, None]))
@@ -65,7 +70,8 @@ class KernelRidge(ClassifierMixin, BaseEstimator):
         return self
 
     def scores(self, X: Floats) -> Floats:
-        return np.exp(-self.gamma_ * pairwise_distances(X, self.centres_, self.metric)) @ self.coef_ + self.prior_
+        distances = (pairwise_distances(X[rows], self.centres_, self.metric) for rows in gen_batches(len(X), 4096))
+        return np.concatenate([np.exp(-self.gamma_ * each) @ self.coef_ for each in distances]) + self.prior_
 
     def predict_proba(self, X: Floats) -> Floats:
         return softmax(self.scale_ * self.scores(X), axis=1)
@@ -99,24 +105,19 @@ class LeastMargin(SVC):
 
 
 class SupportVectors(Wrapper):
-    """A support vector machine with a Gaussian kernel, calibrated by a temperature, on at most about `rows` rows."""
+    """A support vector machine with a Gaussian kernel, calibrated by a temperature."""
 
     def __init__(self, cost: float = 30.0, rows: int = 5000) -> None:
         self.cost = cost
         self.rows = rows
 
     def fit(self, X: Floats, y: Ints, sample_weight: Floats | None = None) -> Self:
-        order = _shuffled(len(y))
-        chosen = np.zeros(len(y), dtype=bool)
-        chosen[order[: self.rows]] = True
-        chosen[order[np.unique(y[order], return_index=True)[1]]] = True  # The sample loses no class.
+        rows = _sample(y, self.rows)
         # Every fold of the calibration must see every class, so the rows of a tiny class are repeated.
-        copies = chosen * np.where(np.bincount(y, chosen)[y] < CALIBRATION_FOLDS, CALIBRATION_FOLDS, 1)
-        rows = np.repeat(np.arange(len(y)), copies)
-        weights = _mean_one(None if sample_weight is None else sample_weight[rows], len(rows))
+        rows = np.repeat(rows, np.where(np.bincount(y[rows])[y[rows]] < CALIBRATION_FOLDS, CALIBRATION_FOLDS, 1))
         machine = LeastMargin(C=self.cost, gamma=1 / (X[rows].var(axis=0).sum() or 1.0), decision_function_shape="ovo")
         calibrated = CalibratedClassifierCV(machine, method="temperature", cv=CALIBRATION_FOLDS, ensemble=False)
-        self.model_ = calibrated.fit(X[rows], y[rows], sample_weight=weights)
+        self.model_ = calibrated.fit(X[rows], y[rows], sample_weight=_mean_one(sample_weight, rows))
         return self
 
 
@@ -124,5 +125,11 @@ def _shuffled(rows: int) -> Ints:
     return np.random.RandomState(SEED).permutation(rows)
 
 
-def _mean_one(weights: Floats | None, rows: int) -> Floats:
-    return np.ones(rows) if weights is None else weights / weights.mean()
+def _sample(labels: Ints, most: int) -> Ints:
+    """Up to `most` of the rows, in their order, and one more for each class that those lack."""
+    order = _shuffled(len(labels))
+    return np.union1d(order[:most], order[np.unique(labels[order], return_index=True)[1]])
+
+
+def _mean_one(weights: Floats | None, rows: Ints) -> Floats:
+    return np.ones(len(rows)) if weights is None else weights[rows] / weights[rows].mean()
