@@ -3,7 +3,7 @@
     python benchmarks/accuracy.py [RUN ...] [--data-dir DIR] [--cache-dir DIR] [--out DIR]
 
 Each RUN (design, paper, modern) writes a result folder under --out. Then the tables are printed from the folders there.
-From an empty cache the three take about two, two and one half CPU-hours.
+From an empty cache the three take about 80, 150 and 25 CPU-minutes.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from wekafusion.data import catalogue
 from wekafusion.experiment import significance
 from wekafusion.learners import resolve
 from wekafusion.methods import DEFAULT_METHODS, METHODS, PAPER_METHODS, Method
+from wekafusion.report.document import p_text
 
 ROWS = catalogue.names("tsoumakas2005")  # In the order of the paper's Table 2.
 TEST_SETS = ROWS[1::2]
@@ -57,11 +58,11 @@ def table(means: pd.DataFrame, ours: str) -> str:
     """Each column of `means` beside the one called `ours`."""
     errors = means.apply(significance.geometric_mean)
     ranks = significance.ranks(means).mean(axis=0)
-    lines = ["| | Geometric mean | Change | Mean rank | Wins, ties, losses | Wilcoxon p |", "|---|--:|--:|--:|--:|--:|"]
+    lines = ["| | Error | `auto`'s change | Mean rank | Wins, ties, losses | Wilcoxon p |", "|---" + "|--:" * 5 + "|"]
     for name, rank in zip(means, ranks, strict=True):
         excess = means[ours] - means[name]
         record = ", ".join(map(str, significance.wins_ties_losses(excess, 0)))
-        versus = [f"{errors[ours] / errors[name] - 1:+.1%}", record, f"{significance.wilcoxon(excess):.3f}"]
+        versus = [f"{errors[ours] / errors[name] - 1:+.1%}", record, p_text(significance.wilcoxon(excess))]
         change, record, p = ["", "", ""] if name == ours else versus
         lines.append(f"| {name} | {errors[name]:.4f} | {change} | {rank:.2f} | {record} | {p} |")
     return "\n".join(lines)

@@ -134,7 +134,8 @@ class Bench:
             run = measure(*COMPARE, folder, *options, "--repeats", repeats, "--no-cache")
             return f"| {sets} x {rows:,} rows x 30, {repeats} repetitions | peak memory | {run.peak_mb:.0f} MB | | | |"
 
-        return (peak(*case) for case in [(10_000,), (100_000,), (10_000, 8), (10_000, 24), (10_000, 1, 24)])
+        cases = [(10_000,), (100_000,), (10_000, 16), (10_000, 32), (10_000, 1, 16), (10_000, 1, 32)]
+        return (peak(*case) for case in cases)
 
 
 def row(job: str, peer: str, ours: float, theirs: float, note: str = "") -> str:
