@@ -32,13 +32,14 @@ PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
 COMPARE = [sys.executable, "-m", "wekafusion", "compare"]
 CHEAP = "J48,NaiveBayes,IBk"
 MIDDLING = "JRip,J48,NaiveBayes,SMO"
+# A child's ru_maxrss starts at its parent's, so the command is asked for its own peak.
+WITH_STATUS = "import atexit, wekafusion.cli as c; atexit.register(lambda: print(*open('/proc/self/status'))); c.main()"
 
 
 @dataclass
 class Run:
     wall: float
     cpu: float
-    peak_mb: float
     output: str
 
 
@@ -51,7 +52,7 @@ def measure(*command: object) -> Run:
         _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"This failed: {' '.join(map(str, command))}")
-    return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+    return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, output)
 
 
 class Bench:
@@ -123,16 +124,11 @@ class Bench:
                 frame = pd.DataFrame(random.normal(size=(rows, 30)).round(3)).add_prefix("x")
                 frame["class"] = pd.Categorical(np.where(frame.x0 + frame.x1 + random.normal(size=rows) > 0, "a", "b"))
                 (folder / f"{seed}.arff").write_text(to_arff(read_table(frame)))
-            options = [
-                "--learners",
-                "DecisionStump,weka.classifiers.bayes.NaiveBayes",
-                "--folds",
-                3,
-                "--inner-folds",
-                3,
-            ]
-            run = measure(*COMPARE, folder, *options, "--repeats", repeats, "--no-cache")
-            return f"| {sets} x {rows:,} rows x 30, {repeats} repetitions | peak memory | {run.peak_mb:.0f} MB | | | |"
+            pool = "--learners", "DecisionStump,weka.classifiers.bayes.NaiveBayes"
+            plan = "--folds", 3, "--inner-folds", 3, "--repeats", repeats
+            run = measure(sys.executable, "-c", WITH_STATUS, "compare", folder, *pool, *plan, "--no-cache")
+            megabytes = int(run.output.partition("VmHWM:")[2].split()[0]) / 1024
+            return f"| {sets} x {rows:,} rows x 30, {repeats} repetitions | peak memory | {megabytes:.0f} MB | | | |"
 
         cases = [(10_000,), (100_000,), (10_000, 16), (10_000, 32), (10_000, 1, 16), (10_000, 1, 32)]
         return (peak(*case) for case in cases)
