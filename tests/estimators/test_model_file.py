@@ -123,6 +123,15 @@ def test_a_version_2_file_still_loads(labor):
     assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_stored_model_of_our_own_scikit_learn_classes_still_loads(labor):
+    """The file names those classes and their attributes, so they may not move. Never write this fixture again."""
+    model = load_model(FIXTURES / "labor-modern.wf")
+    expected = np.loadtxt(FIXTURES / "labor-modern.csv", delimiter=",", skiprows=1)
+    assert list(model.members_) == ["SVM", "GaussianRidge", "LaplaceRidge", "LinearDA", "QuadraticDA"]
+    assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-9)
+
+
 def test_foreign_files(path):
     other_zip = io.BytesIO()
     np.savez(other_zip, np.ones(1))
