@@ -75,6 +75,15 @@ def test_a_stopped_run_resumes_and_adds_to_its_folder_without_a_cache(tmp_path, 
     assert results.tables["rows"].to_numpy().tolist() == expected
 
 
+def test_the_time_remaining_follows_the_papers_costs_for_sets_not_yet_timed(tmp_path, samples_as_catalogue):
+    costs = {"iris": 10.0, "vote": 70.0}
+    paper = replace(recording_paper([]), fits=lambda *_: {"J48": 5}, cpu_seconds=lambda data, _: costs[data.name])
+    with Engine() as engine:
+        Replication(paper, tmp_path, list(costs), repeats=1).run(engine)  # Its jobs leave every planned fit undone.
+    engine.costs.time(("iris", "J48"), 4.0)  # Twice what was expected.
+    assert engine.costs.progress(slots=1).seconds_left == pytest.approx(2 * sum(costs.values()))
+
+
 def test_a_pair_with_a_fit_that_ran_out_of_time_is_done_again(tmp_path, samples_as_catalogue):
     def job(data, number):
         (outcome,) = yield [Fit(PAPER_POOL[-1], data, cross_validation(data.labels, 2, 1)[0])]

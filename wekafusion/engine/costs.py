@@ -27,12 +27,12 @@ class Costs:
         self._timed: Counter[Kind] = Counter()
         self._done: Counter[Kind] = Counter()
         self._planned: Counter[Kind] = Counter()
-        self._cells: dict[str, int] = {}
+        self._sizes: dict[str, float] = {}
 
-    def plan(self, kind: Kind, fits: int, cells: int) -> None:
-        """Announce fits that will be asked for, on a data set of `cells` values."""
+    def plan(self, kind: Kind, fits: int, size: float) -> None:
+        """Announce fits that will be asked for. Until timed, they are taken to cost in proportion to `size`."""
         self._planned[kind] += fits
-        self._cells[kind[0]] = cells
+        self._sizes[kind[0]] = size
 
     def time(self, kind: Kind, seconds: float) -> None:
         # Recent fits count most: the first ones also pay for loading and compiling the learner's code.
@@ -52,14 +52,14 @@ class Costs:
         done = self._done.total()
         rates: dict[str, list[float]] = {}
         for (dataset, learner), seconds in list(self._seconds.items()):
-            if dataset in self._cells:
-                rates.setdefault(learner, []).append(seconds / self._cells[dataset])
+            if dataset in self._sizes:
+                rates.setdefault(learner, []).append(seconds / self._sizes[dataset])
         if not rates:
             return Progress(done, done + left.total(), None)
-        per_cell = {learner: sum(seen) / len(seen) for learner, seen in rates.items()}
-        usual = sum(per_cell.values()) / len(per_cell)
+        per_unit = {learner: sum(seen) / len(seen) for learner, seen in rates.items()}
+        usual = sum(per_unit.values()) / len(per_unit)
         work = sum(
-            fits * self._seconds.get(kind, per_cell.get(kind[1], usual) * self._cells[kind[0]])
+            fits * self._seconds.get(kind, per_unit.get(kind[1], usual) * self._sizes[kind[0]])
             for kind, fits in left.items()
         )
         return Progress(done, done + left.total(), work / slots)

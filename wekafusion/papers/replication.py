@@ -84,8 +84,10 @@ class Replication:
 
     def run(self, engine: Engine) -> Results:
         for data, number in self.pairs:
-            for learner, count in self._paper.fits(data, number).items():
-                engine.costs.plan((data.name, learner), count, data.values.size)
+            fits = self._paper.fits(data, number)
+            each = self._paper.cpu_seconds(data, number) / sum(fits.values())
+            for learner, count in fits.items():
+                engine.costs.plan((data.name, learner), count, each)
         unsaved, due = False, 0.0
         try:
             for data, number, rows in engine.run(self._jobs()):
