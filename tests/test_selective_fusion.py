@@ -1,5 +1,6 @@
 """The replication of the Selective Fusion paper: its driver, its findings and the committed results."""
 
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -170,6 +171,24 @@ def test_the_claims_follow_the_committed_errors(committed):
     holds = {claim.text: claim.holds for claim in claims(Findings(committed))}
     assert holds["Weighted voting beats select-best"] == (means["weighted-vote"] < means["select-best"])
     assert holds["Every selective method beats stacking"] == (means.filter(like="vote-").max() < means["stacking"])
+
+
+def test_the_manual_and_the_readme_quote_the_committed_figures(committed):
+    manual, readme = (
+        " ".join((FOLDER.parent.parent / page).read_text(encoding="utf-8").split())
+        for page in ("docs/selective-fusion.md", "README.md")
+    )
+    findings = Findings(committed)
+    means = findings.errors.clip(lower=0.002).apply(stats.gmean)
+    quoted = dict(re.findall(r"`([a-z-]+)` \| (0\.\d+) \|", manual))
+    assert {"weighted-vote", "weighted-vote-scott-knott", "stacking"} <= set(quoted)
+    assert quoted == {name: f"{means[name]:.4f}" for name in quoted}
+    assert ", ".join(f"{size:.2f}" for size in findings.group_sizes.mean()) in manual
+    assert f"{findings.against_published.abs().mean():.4f} from the published column" in manual
+    assert f"{sum(claim.holds for claim in claims(findings))} of the paper's 21 claims" in manual
+    for page in (manual, readme):
+        assert re.search(rf"\b{len(committed.pairs)}( of the 160| of its 160)? (\(data set|runs)", page)
+    assert all(f"{means[name]:.3f}" in readme for name in ("stacking", "weighted-vote-scott-knott"))
 
 
 def test_the_published_column_covers_the_papers_sets():
