@@ -8,35 +8,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wekafusion import Results
-from wekafusion.data import catalogue
-from wekafusion.engine import Engine, Fit
 from wekafusion.papers.selective_fusion.protocol import DESIGN, PAPER, POOL_SIZES
 
 RESULTS = Path(__file__).parent.parent / "results" / "selective-fusion"
 
 
-def rows(serial_seconds: float, slowdown: float, data_dir: Path | None) -> Iterator[str]:
+def rows(serial_seconds: float, slowdown: float) -> Iterator[str]:
     recorded = Results.read(RESULTS).means("cpu_seconds")
     # For one outer fold, stacking needs the inner fits, its own final fits and the meta fit; vote needs the rest.
-    base = dict(recorded["weighted-vote"] + recorded["vote"])
+    base = (recorded["weighted-vote"] + recorded["vote"]).sum()
     meta = (recorded["stacking"] - recorded["weighted-vote"]).clip(lower=0)
-    meta_share = meta.sum() * sum(POOL_SIZES) / max(POOL_SIZES) / sum(base.values())
+    meta_share = meta.sum() * sum(POOL_SIZES) / max(POOL_SIZES) / base
     longest = recorded[[learner.name for learner in DESIGN.pool]].max().max()
 
-    def one_fit_of_each(name: str):
-        data = catalogue.load(name, PAPER.catalogue_id, data_dir)
-        split = DESIGN.outer_folds(data.labels, 1)[0].inner[0].split
-        return name, [outcome.seconds for outcome in (yield [Fit(learner, data, split) for learner in DESIGN.pool])]
-
-    names = catalogue.names(PAPER.catalogue_id)
-    with Engine() as engine:
-        for name, seconds in engine.run(one_fit_of_each(name) for name in names if name not in base):
-            # The two final fits have a ninth more rows than the ten inner ones.
-            base[name] = sum(seconds) * (DESIGN.inner_folds + 2 * 10 / 9)
-            longest = max(longest, *seconds)
-
-    work = sum(base.values()) * (1 + meta_share) * DESIGN.folds * PAPER.repeats
-    fits = len(names) * PAPER.repeats * (DESIGN.fit_counts().total() + DESIGN.folds * (len(POOL_SIZES) - 1))
+    work = base * (1 + meta_share) * DESIGN.folds * PAPER.repeats
+    fits = len(recorded) * PAPER.repeats * (DESIGN.fit_counts().total() + DESIGN.folds * (len(POOL_SIZES) - 1))
     facts = f"{work / 3600:.1f} CPU-hours, {fits:,} fits, {1000 * serial_seconds:.1f} ms serial a fit"
     for cores in (16, 64, 256):
         wall = max(work * max(slowdown, 1) / cores, fits * serial_seconds) + 2 * longest

@@ -114,7 +114,7 @@ class Bench:
         yield row(f"{name}, two Dask workers", "two threads", workers.wall, threads.wall)
         start_up = measure(sys.executable, "-c", "import wekafusion.cli, wekafusion.report, distributed").cpu
         serial = (scheduler_cpu + workers.cpu - start_up) / Design.of().fit_counts().total()
-        yield from projection.rows(serial, workers.wall / threads.wall, self.data_dir)
+        yield from projection.rows(serial, workers.wall / threads.wall)
 
     def memory(self) -> Iterator[str]:
         def peak(rows: int, sets: int = 1, repeats: int = 1) -> str:
