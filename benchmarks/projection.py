@@ -17,11 +17,10 @@ def rows(serial_seconds: float, slowdown: float) -> Iterator[str]:
     recorded = Results.read(RESULTS).means("cpu_seconds")
     # For one outer fold, stacking needs the inner fits, its own final fits and the meta fit; vote needs the rest.
     base = (recorded["weighted-vote"] + recorded["vote"]).sum()
-    meta = (recorded["stacking"] - recorded["weighted-vote"]).clip(lower=0)
-    meta_share = meta.sum() * sum(POOL_SIZES) / max(POOL_SIZES) / base
+    meta = (recorded["stacking"] - recorded["weighted-vote"]).clip(lower=0).sum() * sum(POOL_SIZES) / max(POOL_SIZES)
     longest = recorded[[learner.name for learner in DESIGN.pool]].max().max()
 
-    work = base * (1 + meta_share) * DESIGN.folds * PAPER.repeats
+    work = (base + meta) * DESIGN.folds * PAPER.repeats
     fits = len(recorded) * PAPER.repeats * (DESIGN.fit_counts().total() + DESIGN.folds * (len(POOL_SIZES) - 1))
     facts = f"{work / 3600:.1f} CPU-hours, {fits:,} fits, {1000 * serial_seconds:.1f} ms serial a fit"
     for cores in (16, 64, 256):
