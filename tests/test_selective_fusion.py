@@ -186,8 +186,8 @@ def test_the_manual_and_the_readme_quote_the_committed_figures(committed):
     assert ", ".join(f"{size:.2f}" for size in findings.group_sizes.mean()) in manual
     assert f"{findings.against_published.abs().mean():.4f} from the published column" in manual
     assert f"{sum(claim.holds for claim in claims(findings))} of the paper's 21 claims" in manual
-    for page in (manual, readme):
-        assert re.search(rf"\b{len(committed.pairs)}( of the 160| of its 160)? (\(data set|runs)", page)
+    assert f" {len(committed.pairs)} of the 160 (data set, repetition) pairs" in manual
+    assert f" {len(committed.pairs)} of its 160 runs" in readme
     assert all(f"{means[name]:.3f}" in readme for name in ("stacking", "weighted-vote-scott-knott"))
 
 
