@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 from sklearn import kernel_ridge
+from sklearn.base import clone
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge
 from sklearn.metrics import log_loss
@@ -14,6 +15,7 @@ from wekafusion import FusionClassifier, report
 from wekafusion.folds import Split
 from wekafusion.learners import POOLS, resolve
 from wekafusion.learners.kernels import PENALTIES, KernelRidge, SupportVectors
+from wekafusion.learners.modern import Narrow
 
 
 def blobs(seed, rows=40, columns=3):
@@ -67,6 +69,26 @@ def test_the_sample_of_large_data_keeps_a_class_of_one_row():
     assert machine.classes_.tolist() == ridge.classes_.tolist() == [0, 1, 2, 3]
     assert (machine.model_.calibrated_classifiers_[0].estimator.shape_fit_[0], len(ridge.centres_)) == (33, 31)
     assert ridge.predict_proba(np.tile(X, (20, 1)))[-300:] == pytest.approx(ridge.predict_proba(X))
+
+
+def test_the_calibration_is_the_same_where_a_declared_class_has_no_rows():
+    X, y, _ = blobs(6, rows=90)
+    expected = SupportVectors().fit(X, y).predict_proba(X)
+    assert SupportVectors().fit(X, np.array([0, 2, 5])[y]).predict_proba(X) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(30, 60), (700, 60)])  # PCA takes a different solver for each.
+@pytest.mark.parametrize("distinct", [1, 3, 8])
+def test_wide_data_keeps_as_many_components_as_its_rank(rows, columns, distinct):
+    X = np.random.default_rng(distinct).normal(size=(rows, distinct))[:, np.arange(columns) % distinct]
+    assert Narrow(columns=12).fit_transform(X).shape == (rows, np.linalg.matrix_rank(X))
+
+
+@pytest.mark.filterwarnings("error")
+def test_wide_data_that_is_constant_gives_the_classes_shares():
+    X, y = np.full((8, 400), 0.1), np.array([0, 1, 1, 1] * 2)
+    model = clone(resolve("QuadraticDA")[0].estimator).fit(X, y)
+    assert model.predict_proba(X[:1])[0] == pytest.approx([0.25, 0.75])
 
 
 def awkward_data(case):

@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from wekafusion.arrays import Floats
 from wekafusion.learners.classical import LinearDiscriminant, QuadraticDiscriminant
@@ -16,6 +16,7 @@ from wekafusion.learners.kernels import KernelRidge, SupportVectors
 from wekafusion.learners.scikit import SEED, ScikitLearner
 
 FARTHEST = 3.0  # In standard deviations.
+LEAST_SPREAD = 1e-6  # As a share of the first component's. Through a covariance matrix, rounding reaches about 1e-8.
 
 
 class Standardise(TransformerMixin, BaseEstimator):
@@ -41,8 +42,16 @@ class Narrow(TransformerMixin, BaseEstimator):
         self.columns = columns
 
     def fit(self, X: Floats, y: object = None) -> Self:
-        components = PCA(min(self.columns, max(len(X) // 2, 1)), random_state=SEED)
-        self.model_ = make_pipeline(Standardise(), components).fit(X) if X.shape[1] > self.columns else None
+        def fitted(components: int) -> Pipeline:
+            return make_pipeline(Standardise(), PCA(components, random_state=SEED)).fit(X)
+
+        self.model_ = None
+        if X.shape[1] > self.columns and np.ptp(X, axis=0).any():
+            widest = fitted(min(self.columns, len(X) // 2))
+            # Components past the data's rank hold only rounding errors, which a later scaling would blow up.
+            spreads = widest[-1].singular_values_
+            rank = int((spreads > LEAST_SPREAD * spreads[0]).sum())
+            self.model_ = widest if rank == len(spreads) else fitted(rank)
         return self
 
     def transform(self, X: Floats) -> Floats:
