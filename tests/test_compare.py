@@ -70,7 +70,7 @@ def test_the_cache_is_keyed_by_content(arff, tmp_path):
     assert fits_run(replace(data, values=data.values[::-1].copy())) == 2
     relabelled = (*data.schema.columns[:-1], replace(data.schema.class_column, labels=("a", "b", "c")))
     assert fits_run(replace(data, schema=replace(data.schema, columns=relabelled))) == 2
-    assert [fits_run(data, [LogisticRegression(C=c)]) for c in (1, 1, 2)] == [2, 0, 2]
+    assert [fits_run(data, [LogisticRegression(alpha=alpha)]) for alpha in (1, 1, 2)] == [2, 0, 2]
 
 
 def test_a_file_that_an_option_names_is_part_of_the_key(arff, tmp_path):

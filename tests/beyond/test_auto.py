@@ -51,7 +51,7 @@ def test_on_two_classes_it_is_a_logistic_regression():
     # Two offsets of -b/2 and b/2 cost b^2/4, which a constant column of this size reproduces.
     features = np.column_stack([odds, np.full(200, np.sqrt(0.2))])
     sure = 201 / 202
-    reference = LogisticRegression(C=10, fit_intercept=False, tol=1e-10).fit(
+    reference = LogisticRegression(alpha=0.1, fit_intercept=False, tol=1e-10).fit(
         np.tile(features, (2, 1)), np.concatenate([labels, 1 - labels]), np.repeat([sure, 1 - sure], 200)
     )
     assert weights == pytest.approx(reference.coef_[0, :2], abs=1e-3)

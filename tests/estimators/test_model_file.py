@@ -21,6 +21,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from wekafusion import FusionClassifier, InputError, Notice, SelectiveFusionClassifier, WekaClassifier, jvm, load_model
+from wekafusion.estimators.migration import migrate
 from wekafusion.jvm import serial
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "models"
@@ -130,6 +131,29 @@ def test_a_stored_model_of_our_own_scikit_learn_classes_still_loads(labor):
     expected = np.loadtxt(FIXTURES / "labor-modern.csv", delimiter=",", skiprows=1)
     assert list(model.members_) == ["SVM", "GaussianRidge", "LaplaceRidge", "LinearDA", "QuadraticDA"]
     assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize("release", ["1.8", "1.9"])
+def test_members_of_an_earlier_scikit_learn_predict_as_they_did(release, labor, path):
+    """wekafusion 0.2.0 wrote these files and their probabilities, with that release. Never write them again."""
+    model = load_model(FIXTURES / f"labor-scikit-learn-{release}.wf")
+    expected = np.loadtxt(FIXTURES / f"labor-scikit-learn-{release}.csv", delimiter=",", skiprows=1)
+    assert len(model.members_) == 11
+    assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-9)
+    model.save(path)
+    assert (load_model(path).predict_proba(labor.X) == model.predict_proba(labor.X)).all()
+
+
+def test_a_member_in_todays_layout_is_not_migrated(iris):
+    content = skops.io.dumps(RandomForestClassifier(2, random_state=0).fit(iris.X, iris.y))
+    assert migrate(content) is content
+
+
+def test_a_member_that_scikit_learn_cannot_rebuild_is_named(saved, monkeypatch):
+    monkeypatch.setattr(LogisticRegression, "__setstate__", lambda self, state: state["a later attribute"])
+    with pytest.raises(InputError, match="LogisticRegression is damaged, or from another version of scikit-learn"):
+        load_model(saved)
 
 
 def test_foreign_files(path):

@@ -79,7 +79,7 @@ def read(name: str, paper: str | None = None, data_dir: str | os.PathLike[str] |
         fields.append(Field(source.class_name, "nominal", classes.astype(float), tuple(source.one_hot)))
     rows = np.arange(len(table))
     if version.complete_rows_only:
-        rows = rows[~np.isnan([each.values for each in fields]).any(axis=0)]
+        rows = rows[~np.isnan(np.stack([each.values for each in fields])).any(axis=0)]
     kept = tuple(each.take(rows) for each in fields)
     return Table(name, name, kept, table.weights[rows], outputs=(source.class_name,), curated=True)
 

@@ -126,7 +126,9 @@ class Reader:
     def _scikit(self, entry: Any, schema: Schema) -> ScikitModel:
         import skops.io
 
-        content = self.get(entry["model"])
+        from wekafusion.estimators.migration import migrate
+
+        content = migrate(self.get(entry["model"]))
         needed = skops.io.get_untrusted_types(data=content)
         _refuse(entry, [name for name in needed if not trusts_python(name) and not matches(name, self._trust)])
         parts = entry["encoder"]
@@ -135,7 +137,13 @@ class Reader:
             raise ValueError("an encoder names a column that is not there")
         medians = self.array(parts["medians"], np.float64, numeric.shape)
         encoder = Encoder(numeric, medians, nominal, self.array(parts["codes"], np.float64, nominal.shape))
-        return ScikitModel(skops.io.loads(content, trusted=needed), encoder, len(schema.classes))
+        try:
+            estimator = skops.io.loads(content, trusted=needed)
+        except Exception as error:
+            raise InputError(
+                f"its member {entry['name']} is damaged, or from another version of scikit-learn: {error}"
+            ) from error
+        return ScikitModel(estimator, encoder, len(schema.classes))
 
 
 def _refuse(entry: Any, classes: list[str]) -> None:
