@@ -3,37 +3,39 @@
 Importing this package starts nothing. Each public name is imported on first use, and Java on the first fit.
 """
 
-from importlib import import_module
-from typing import Any
-
 from wekafusion.errors import FitError, InputError, Notice, WekaFusionError
 from wekafusion.version import __version__
+lazy from wekafusion.data import Dataset, load
+lazy from wekafusion.estimators import (
+    FusionClassifier,
+    SelectiveFusionClassifier,
+    SequentialCombiningClassifier,
+    WekaClassifier,
+    export_model,
+    load_model,
+)
+lazy from wekafusion.experiment import Results, compare
+lazy from wekafusion.jvm import add_classpath
+lazy from wekafusion.report import write_report
+lazy from wekafusion.selection import select
 
-_HOMES = {
-    "Dataset": "data",
-    "load": "data",
-    "add_classpath": "jvm",
-    "select": "selection",
-    "compare": "experiment",
-    "Results": "experiment",
-    "WekaClassifier": "estimators",
-    "SelectiveFusionClassifier": "estimators",
-    "SequentialCombiningClassifier": "estimators",
-    "FusionClassifier": "estimators",
-    "load_model": "estimators",
-    "export_model": "estimators",
-    "write_report": "report",
-}
-
-__all__ = ["FitError", "InputError", "Notice", "WekaFusionError", "__version__"]
-__all__.extend(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return sorted(__all__)
+__all__ = [
+    "Dataset",
+    "FitError",
+    "FusionClassifier",
+    "InputError",
+    "Notice",
+    "Results",
+    "SelectiveFusionClassifier",
+    "SequentialCombiningClassifier",
+    "WekaClassifier",
+    "WekaFusionError",
+    "__version__",
+    "add_classpath",
+    "compare",
+    "export_model",
+    "load",
+    "load_model",
+    "select",
+    "write_report",
+]

@@ -1,21 +1,16 @@
 """`wekafusion cache`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import typer
 
 from wekafusion.cli.options import CacheDir
-
-if TYPE_CHECKING:
-    from wekafusion.engine import Cache
+lazy from wekafusion.engine import Cache, default_cache_dir
 
 app = typer.Typer(help="Show or clear the cache of fits.", no_args_is_help=True, rich_markup_mode=None)
 
 
-def _open(folder: Path | None) -> tuple["Cache", str]:
-    from wekafusion.engine import Cache, default_cache_dir
-
+def _open(folder: Path | None) -> tuple[Cache, str]:
     cache = Cache(folder or default_cache_dir())
     fits, size = cache.size()
     return cache, f"{fits} fits, {size / 1e6:.1f} MB"

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -11,9 +11,12 @@ from wekafusion.cli import options
 from wekafusion.cli.running import duration, running
 from wekafusion.cli.terminal import say
 from wekafusion.errors import InputError
-
-if TYPE_CHECKING:
-    from wekafusion.engine import Progress
+lazy from wekafusion import experiment, jvm, report
+lazy from wekafusion.engine import Progress
+lazy from wekafusion.experiment.design import Design
+lazy from wekafusion.experiment.folder import check_folder
+lazy from wekafusion.experiment.sources import expand
+lazy from wekafusion.experiment.view import View
 
 LONG_RUN_SECONDS = 120
 
@@ -57,11 +60,6 @@ def compare(
     with running(
         jobs, scheduler, time_limit, cache_dir, no_cache, _hint(folds, inner_folds, share_folds, methods)
     ) as engine:
-        from wekafusion import experiment, jvm, report
-        from wekafusion.experiment.folder import check_folder
-        from wekafusion.experiment.sources import expand
-        from wekafusion.experiment.view import View
-
         View(measure, test)  # Refuses a wrong name before any fit.
         jvm.add_classpath(*classpath or ())
         if out is not None:
@@ -92,18 +90,16 @@ def compare(
         say(f"The results and report.html are in {out}.")
 
 
-def _hint(folds: int, inner_folds: int, shared: bool, methods: str | None) -> Callable[["Progress"], None]:
+def _hint(folds: int, inner_folds: int, shared: bool, methods: str | None) -> Callable[[Progress], None]:
     """Mention --share-folds once, as soon as the run is known to be long and the option to save much of it."""
     start = time.monotonic()
     said = shared or folds < 3
 
-    def watch(state: "Progress") -> None:
+    def watch(state: Progress) -> None:
         nonlocal said
         elapsed = time.monotonic() - start
         if said or elapsed < 20 or elapsed + (state.seconds_left or 0) < LONG_RUN_SECONDS:
             return
-        from wekafusion.experiment.design import Design
-
         said = True
         plans = (
             Design.of("J48", methods, folds=folds, inner_folds=inner_folds, share_folds=on) for on in (True, False)

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
+lazy from rich.cells import cell_len
 
 from wekafusion.cli import options
 from wekafusion.cli.terminal import say
 from wekafusion.errors import notify, printable
-
-if TYPE_CHECKING:
-    from wekafusion.data.description import Description
+lazy from wekafusion.data import description, read_table
+lazy from wekafusion.data.description import Description
+lazy from wekafusion.data.wording import counted, shown
 
 
 def describe(
@@ -22,8 +23,6 @@ def describe(
     as_json: Annotated[bool, Option("--json", help="Print the counts as JSON, and decisions as notices.")] = False,
 ) -> None:
     """Show what is read from a data file: its columns, its class, and what is left out or converted."""
-    from wekafusion.data import description, read_table
-
     found = description.describe(read_table(data, data_dir=data_dir), target, keep or ())
     if not as_json:
         _show(found)
@@ -42,9 +41,7 @@ def describe(
         say(f"Not usable as it is: {found.refusal}")
 
 
-def _show(found: "Description") -> None:
-    from wekafusion.data.wording import counted, shown
-
+def _show(found: Description) -> None:
     sizes = (
         counted(found.rows, "row"),
         counted(len(found.columns), "column"),
@@ -65,8 +62,6 @@ def _show(found: "Description") -> None:
 
 def _print_table(titles: tuple[str, ...], rows: Sequence[tuple[str | int, ...]]) -> None:
     """Plain columns that are never wrapped or cut, with numbers to the right."""
-    from rich.cells import cell_len
-
     texts = [titles, *([cell if isinstance(cell, str) else f"{cell:,}" for cell in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
     print()

@@ -11,6 +11,9 @@ from wekafusion.cli import options
 from wekafusion.cli.terminal import say
 from wekafusion.errors import printable
 from wekafusion.files import check_output
+lazy from wekafusion import jvm
+lazy from wekafusion.estimators import export_model, load_model
+lazy from wekafusion.estimators.export import JAVA_CLASS
 
 
 def export(
@@ -20,10 +23,6 @@ def export(
     trust: options.Trust = None,
 ) -> None:
     """Turn a model of WEKA members into an ordinary WEKA model, and print the command that tests it."""
-    from wekafusion import jvm
-    from wekafusion.estimators import export_model, load_model
-    from wekafusion.estimators.export import JAVA_CLASS
-
     check_output(output, [model, *(classpath or ())])
     jvm.add_classpath(*classpath or ())
     export_model(load_model(model, trust=trust or ()), output)

@@ -10,6 +10,11 @@ from wekafusion.cli.running import running
 from wekafusion.cli.terminal import say
 from wekafusion.errors import printable
 from wekafusion.files import check_output
+lazy from wekafusion import jvm
+lazy from wekafusion.data import load
+lazy from wekafusion.engine import Engine
+lazy from wekafusion.estimators import FusionClassifier
+lazy from wekafusion.estimators.inputs import read_training
 
 
 def fit(
@@ -39,12 +44,6 @@ def fit(
     """Train one model on all rows, show who is in it and why, and save it."""
     check_output(output, [data, *(classpath or ())])
     with running(jobs, scheduler, time_limit, cache_dir, no_cache) as settings:
-        from wekafusion import jvm
-        from wekafusion.data import load
-        from wekafusion.engine import Engine
-        from wekafusion.estimators import FusionClassifier
-        from wekafusion.estimators.inputs import read_training
-
         jvm.add_classpath(*classpath or ())
         training = read_training(load(data, target, keep=keep or (), data_dir=data_dir))
         pool = [learners, *(add or ())]

@@ -5,7 +5,7 @@ import io
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -13,9 +13,10 @@ from wekafusion.cli import options
 from wekafusion.cli.terminal import say
 from wekafusion.errors import InputError, printable
 from wekafusion.files import as_cell, check_output, replacing
-
-if TYPE_CHECKING:
-    from wekafusion.estimators.predictions import Predictions
+lazy from wekafusion import jvm
+lazy from wekafusion.data import read_table, to_arff
+lazy from wekafusion.estimators import load_model
+lazy from wekafusion.estimators.predictions import Predictions
 
 _NOT_WRITTEN = (".gz", ".parquet", ".tsv", ".xls", ".xlsx")
 
@@ -39,11 +40,6 @@ def predict(
     trust: options.Trust = None,
 ) -> None:
     """Write each row's prediction and class probabilities, in the order of the input."""
-    from wekafusion import jvm
-    from wekafusion.data import read_table, to_arff
-    from wekafusion.estimators import load_model
-    from wekafusion.estimators.predictions import Predictions
-
     suffix = output.suffix.lower() if output else ""
     if output is not None:
         check_output(output, [model, data, *(classpath or ())])
@@ -65,7 +61,7 @@ def predict(
         say(score)
 
 
-def _to_csv(predictions: "Predictions") -> str:
+def _to_csv(predictions: Predictions) -> str:
     cells = list(map(as_cell, predictions.classes))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

@@ -8,6 +8,9 @@ from typer import Argument, Option
 from wekafusion.cli import options
 from wekafusion.cli.running import duration, running
 from wekafusion.cli.terminal import say
+lazy from wekafusion import report
+lazy from wekafusion.engine import Engine
+lazy from wekafusion.papers import Replication, find_paper
 
 
 def replicate(
@@ -27,10 +30,6 @@ def replicate(
     """Rerun a paper and set our figures beside the published ones."""
     folder = out or Path("results", paper)
     with running(jobs, scheduler, time_limit, cache_dir, no_cache) as settings:
-        from wekafusion import report
-        from wekafusion.engine import Engine
-        from wekafusion.papers import Replication, find_paper
-
         names = [name.strip() for name in only.split(",") if name.strip()]
         replication = Replication(find_paper(paper), folder, names, repeats, data_dir)
         with Engine(**settings) as engine:

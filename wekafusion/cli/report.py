@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from wekafusion.cli import options
 from wekafusion.cli.terminal import say
+lazy from wekafusion.experiment import Results
+lazy from wekafusion.report import rebuild, save, show
 
 
 def report(
@@ -21,13 +23,10 @@ def report(
     ] = None,
 ) -> None:
     """Print a folder's results, and write its report anew. This needs no Java and runs no fits."""
-    from wekafusion import report
-    from wekafusion.experiment import Results
-
     results = Results.read(folder)
-    report.show(results, measure, test, reference)
+    show(results, measure, test, reference)
     if out is None or out.resolve() == folder.resolve():
-        report.rebuild(folder, measure, test, reference)
+        rebuild(folder, measure, test, reference)
     else:
-        report.save(results, out, measure, test, reference)
+        save(results, out, measure, test, reference)
     say(f"The report is {(out or folder) / 'report.html'}.")

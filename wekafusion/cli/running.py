@@ -5,15 +5,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, TextColumn
+lazy from rich.progress import Progress as Bar
 
 from wekafusion.cli.terminal import say
 from wekafusion.errors import InputError
-
-if TYPE_CHECKING:
-    from wekafusion.engine import Progress
+lazy from wekafusion.engine import Progress
 
 LOG_SECONDS = 30  # How often progress is written where standard error is not a terminal.
 
@@ -31,7 +32,7 @@ def running(
     time_limit: float | None,
     cache_dir: Path | None,
     no_cache: bool,
-    watch: Callable[["Progress"], None] = lambda _: None,
+    watch: Callable[[Progress], None] = lambda _: None,
 ) -> Iterator[dict[str, Any]]:
     """Yield the keyword arguments for an Engine, and show its progress."""
     if no_cache and cache_dir is not None:
@@ -39,7 +40,7 @@ def running(
     try:
         with _bar() if sys.stderr.isatty() else _log() as show:
 
-            def progress(state: "Progress") -> None:
+            def progress(state: Progress) -> None:
                 show(state)
                 watch(state)
 
@@ -53,17 +54,13 @@ def running(
         raise typer.Exit(130) from None
 
 
-def _describe(state: "Progress") -> str:
+def _describe(state: Progress) -> str:
     left = "" if state.seconds_left is None else f", about {duration(state.seconds_left)} remaining"
     return f"{state.done:,} of {state.total:,} fits{left}"
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[["Progress"], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, TextColumn
-    from rich.progress import Progress as Bar
-
+def _bar() -> Iterator[Callable[[Progress], None]]:
     columns = BarColumn(bar_width=30), TextColumn("{task.description}")
     with Bar(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, refresh_per_second=4
@@ -73,10 +70,10 @@ def _bar() -> Iterator[Callable[["Progress"], None]]:
 
 
 @contextmanager
-def _log() -> Iterator[Callable[["Progress"], None]]:
+def _log() -> Iterator[Callable[[Progress], None]]:
     due = time.monotonic() + 5
 
-    def show(state: "Progress") -> None:
+    def show(state: Progress) -> None:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + LOG_SECONDS

@@ -140,7 +140,7 @@ class _Body:
     def read(self, batch: list[_Line]) -> None:
         try:
             self._read_at_once(batch)
-        except (ValueError, _Fault):
+        except ValueError, _Fault:
             for line, words in batch:
                 try:
                     self._read_row(line, words.split())

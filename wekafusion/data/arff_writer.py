@@ -15,7 +15,7 @@ def to_arff(table: Table) -> str:
     header = [f"@attribute {quote(field.name)} {_type(field)}" for field in table.fields]
     rows = map(",".join, zip(*map(_words, table.fields), strict=True))
     weights = ("" if weight == 1 else f",{{{number_text(weight)}}}" for weight in table.weights.tolist())
-    body = map(str.__add__, rows, weights)
+    body = map(str.__add__, rows, weights, strict=True)
     return "\n".join([f"@relation {quote(table.name)}", "", *header, "", "@data", *body, ""])
 
 

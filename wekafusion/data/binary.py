@@ -62,7 +62,7 @@ def _reading(path: Path, extra: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise InputError(f"Reading {path} needs an extra: pip install 'wekafusion[{extra}]'.") from error
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # A damaged file surfaces as any of a dozen types, from zip, XML and Arrow code.
         raise InputError(f"Cannot read {path} as {extra.title()}: {quoted(str(error))}.") from error

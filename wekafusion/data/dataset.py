@@ -5,16 +5,15 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from wekafusion.arrays import Floats, Ints
 from wekafusion.data.table import Field, Table
 from wekafusion.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from wekafusion.data.frames import to_frame, to_series
 
 LARGEST_SCALE = 300
 
@@ -58,14 +57,14 @@ class Schema:
         return asdict(self)
 
     @classmethod
-    def from_json(cls, plain: Any) -> "Schema":
+    def from_json(cls, plain: Any) -> Schema:
         """The inverse of `to_json`. Anything that it could not have written is refused."""
         try:
             schema = cls(tuple(map(_column_from_json, plain["columns"])), plain["class_index"])
             distinct = len({column.name for column in schema.columns}) == len(schema.columns)
             if distinct and schema.class_index >= 0 and schema.classes:
                 return schema
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             pass
         raise InputError("The description of the columns is damaged.")
 
@@ -107,17 +106,13 @@ class Dataset:
         return np.arange(len(self)) if self.kept_rows is None else self.kept_rows
 
     @property
-    def X(self) -> "pd.DataFrame":
+    def X(self) -> pd.DataFrame:
         """The features in the source's own units, with categoricals for nominal columns and datetimes for dates."""
-        from wekafusion.data.frames import to_frame
-
         return to_frame([each for each in self.table().fields if each.name != self.schema.class_column.name])
 
     @property
-    def y(self) -> "pd.Series":
+    def y(self) -> pd.Series:
         """The class, as a categorical."""
-        from wekafusion.data.frames import to_series
-
         return to_series(self._field(self.schema.class_index))
 
     def table(self) -> Table:

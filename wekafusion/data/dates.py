@@ -3,14 +3,11 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
 
 from wekafusion.arrays import Floats
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ISO = "ISO8601"  # pandas' name for every form of year-month-day
 
@@ -40,14 +37,12 @@ def from_java(pattern: str) -> str:
 
 def parse(texts: Sequence[str], date_format: str) -> Floats:
     """Each text as a number, or NaN where it is no date of that format."""
-    import pandas as pd
-
     # pandas would read "now" and "today" off the clock whatever the format, and take a bare 2024 for an ISO date.
     plausible = _YEAR_FIRST.fullmatch if date_format == ISO else lambda text: text not in ("now", "today")
     dated = pd.Series([text if plausible(text) else "" for text in texts], dtype=object)
     try:
         return milliseconds(pd.to_datetime(dated, format=date_format, utc=True, errors="coerce"))
-    except (ValueError, re.error):  # The format itself is unusable, as when it names the year twice.
+    except ValueError, re.error:  # The format itself is unusable, as when it names the year twice.
         return np.full(len(texts), np.nan)
 
 
@@ -78,7 +73,7 @@ def texts(values: Floats) -> list[str]:
     return np.datetime_as_string(instants(values)).tolist()
 
 
-def milliseconds(stamps: "pd.Series") -> Floats:
+def milliseconds(stamps: pd.Series) -> Floats:
     naive = stamps if stamps.dt.tz is None else stamps.dt.tz_convert(None)
     instants = naive.to_numpy().astype("datetime64[ms]")
     return np.where(np.isnat(instants), np.nan, instants.astype(np.int64))

@@ -5,6 +5,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import platformdirs
+lazy import pooch
+
 from wekafusion.errors import InputError
 
 DATA_DIR_VARIABLE = "WEKAFUSION_DATA_DIR"
@@ -20,8 +23,6 @@ class PublicFile:
 
 def download_dir() -> Path:
     """Where downloads are kept. This is not the cache of fits, so clearing that leaves them."""
-    import platformdirs
-
     return platformdirs.user_data_path("wekafusion", appauthor=False) / "datasets"
 
 
@@ -41,15 +42,13 @@ def _is_intact(path: Path, file: PublicFile) -> bool:
     try:
         with path.open("rb") as content:
             return hashlib.file_digest(content, "sha256").hexdigest() == file.sha256
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return False
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def _download(file: PublicFile, path: Path) -> Path:
-    import pooch
-
     pooch.get_logger().setLevel("WARNING")
     try:
         downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)

@@ -15,6 +15,8 @@ from wekafusion.data.preparing import to_dataset
 from wekafusion.data.table import Table
 from wekafusion.data.text import read_text
 from wekafusion.errors import InputError, notify
+lazy from wekafusion.data import binary
+lazy from wekafusion.data.frames import from_frame
 
 Folder = str | os.PathLike[str] | None
 
@@ -60,8 +62,6 @@ def read_table(source: Any, *, names: Sequence[str] | None = None, data_dir: Fol
     if isinstance(source, str | os.PathLike):
         table = _read_named(os.fspath(source), data_dir)
     else:
-        from wekafusion.data.frames import from_frame
-
         table = from_frame(source, names)
     if not len(table) or not table.fields:
         raise InputError(f"{table.origin} has no {'columns' if len(table) else 'rows'}.")
@@ -90,8 +90,6 @@ def _read_file(path: Path) -> Table:
     if suffix in _OTHER_PROGRAMS:
         raise InputError(f"{path}: {suffix} files cannot be read. Save the table as CSV, ARFF, .xlsx or Parquet.")
     if suffix in (".xlsx", ".xlsm", ".parquet", ".pq"):
-        from wekafusion.data import binary
-
         return (binary.read_excel if suffix.startswith(".x") else binary.read_parquet)(path, name)
     text, notices = read_text(path)
     table = (parse_arff if suffix == ".arff" or is_arff(text) else parse_delimited)(text, name, str(path))

@@ -34,10 +34,10 @@ class Field:
     labels: tuple[str, ...] = ()
     date_format: str | None = None  # how dates were written, in strptime's notation
     # Where the kind was inferred from text, this reads the column again as that text, so that 01 can stay 01.
-    as_typed: Callable[[], "Field"] | None = field(default=None, repr=False)
+    as_typed: Callable[[], Field] | None = field(default=None, repr=False)
 
     @classmethod
-    def from_texts(cls, name: str, texts: Sequence[str | None]) -> "Field":
+    def from_texts(cls, name: str, texts: Sequence[str | None]) -> Field:
         """A text column, in which None stands for missing."""
         labels = sorted(text for text in set(texts) if text is not None)
         index: dict[str | None, float] = {None: np.nan, **{label: code for code, label in enumerate(labels)}}
@@ -61,12 +61,12 @@ class Field:
         """For each row, the entry of `per_label` that stands for its label. Missing stays missing."""
         return np.append(per_label, np.nan)[np.nan_to_num(self.values, nan=-1).astype(np.int64)]
 
-    def relabelled(self, texts: Sequence[str | None]) -> "Field":
+    def relabelled(self, texts: Sequence[str | None]) -> Field:
         """A text column with `texts` in place of the labels. Equal texts merge, and None stands for missing."""
         merged = Field.from_texts(self.name, texts)
         return replace(merged, values=self.recoded(merged.values))
 
-    def labelled(self) -> "Field":
+    def labelled(self) -> Field:
         """The column as labels. Numbers keep their spelling where the source had one, and are in numerical order."""
         if self.has_labels:
             return self
@@ -84,7 +84,7 @@ class Field:
             self.name, "text", typed.recoded(np.argsort(order).astype(float)), tuple(typed.labels[at] for at in order)
         )
 
-    def take(self, rows: Ints) -> "Field":
+    def take(self, rows: Ints) -> Field:
         as_typed = self.as_typed
         return replace(self, values=self.values[rows], as_typed=as_typed and (lambda: as_typed().take(rows)))
 

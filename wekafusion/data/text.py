@@ -6,6 +6,8 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+lazy from bs4.dammit import UnicodeDammit
+
 from wekafusion.data import limits
 from wekafusion.errors import InputError
 
@@ -14,8 +16,6 @@ _BLOCK = 1 << 17
 
 def read_text(path: Path) -> tuple[str, tuple[str, ...]]:
     """The file's text with every line end as a line feed, and notices on how it was read."""
-    from bs4.dammit import UnicodeDammit
-
     # A byte order mark decides; without one, the first of these that fits the whole file.
     decoded = UnicodeDammit(_read_bytes(path), user_encodings=["utf-8", "windows-1252", "latin-1"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf"

@@ -8,7 +8,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from wekafusion.engine.cache import Cache, default_cache_dir
 from wekafusion.engine.costs import Costs, Progress, kind_of
@@ -16,9 +16,9 @@ from wekafusion.engine.fit import Fit, Outcome
 from wekafusion.engine.local import LocalRunner, Runner
 from wekafusion.engine.workers import Workers
 from wekafusion.errors import InputError, notify
+lazy from wekafusion.engine.cluster import DaskRunner
 
-T = TypeVar("T")
-Job = Generator[Sequence[Any], list[Any], T]
+type Job[T] = Generator[Sequence[Any], list[Any], T]
 
 BACKLOG_PER_THREAD = 100  # New jobs start while fewer fits than this wait, which bounds the memory in use.
 
@@ -29,7 +29,7 @@ class _Frame:
 
     job: Job[Any]
     rank: int
-    parent: "_Frame | None" = None
+    parent: _Frame | None = None
     index: int = 0
     answers: Any = None
     missing: int = 0
@@ -77,8 +77,6 @@ class Engine:
         if scheduler is None:
             self._runner = LocalRunner(jobs, time_limit)
         else:
-            from wekafusion.engine.cluster import DaskRunner
-
             self._runner = DaskRunner(scheduler, time_limit)
         self._workers = Workers(self._runner, self._cache, self.costs)
 
@@ -93,12 +91,12 @@ class Engine:
         self._workers.close()
         self._runner.close()
 
-    def one(self, job: Job[T]) -> T:
+    def one[T](self, job: Job[T]) -> T:
         """The result of a single job."""
         (result,) = self.run([job])
         return result
 
-    def run(self, jobs: Iterable[Job[T]]) -> Iterator[T]:
+    def run[T](self, jobs: Iterable[Job[T]]) -> Iterator[T]:
         """The jobs' results, as they finish. Jobs are taken from `jobs` as the cores need them, earlier ones first."""
         state = _Run()
         upcoming = enumerate(jobs)

@@ -8,6 +8,7 @@ from typing import Protocol
 from wekafusion.engine.execute import Stop, execute
 from wekafusion.engine.fit import Fit, Outcome
 from wekafusion.errors import InputError
+lazy from wekafusion.engine.processes import run_apart, run_quietly
 
 # A helper process takes about a second to start, so short runs do without.
 IN_PROCESS_SECONDS = 0.5
@@ -42,8 +43,6 @@ def count_jobs(jobs: int | None) -> int:
 def run_here(batch: list[Fit], stop: Stop, time_limit: float | None) -> Iterable[Outcome]:
     """Run one learner's fits on this thread."""
     if batch[0].learner.holds_gil:
-        from wekafusion.engine.processes import run_quietly
-
         return run_quietly(batch, stop, time_limit)
     return (execute(fit, stop, time_limit) for fit in batch)
 
@@ -60,8 +59,6 @@ class LocalRunner:
         holds_gil = batch[0].learner.holds_gil
         worth_it = self._time_limit is not None or (self.cores > 1 and self._python_seconds > IN_PROCESS_SECONDS)
         if holds_gil and worth_it and not multiprocessing.current_process().daemon:
-            from wekafusion.engine.processes import run_apart
-
             yield from run_apart(batch, stop, self._time_limit)
             return
         for outcome in run_here(batch, stop, self._time_limit):

@@ -7,6 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
+lazy import skops.io
 
 from wekafusion import jvm
 from wekafusion.data import Schema
@@ -17,6 +18,7 @@ from wekafusion.jvm import serial
 from wekafusion.learners.encoding import Encoder
 from wekafusion.learners.scikit import ScikitModel
 from wekafusion.learners.weka_model import WekaModel
+lazy from wekafusion.estimators.migration import migrate
 
 LARGEST_PART = 2**31 - 9  # The longest array that Java has.
 
@@ -56,8 +58,6 @@ class Writer:
         return {"kind": "weka", "model": self._numbered("members", "ser", content)}
 
     def _scikit(self, name: str, model: Any) -> dict[str, Any]:
-        import skops.io
-
         try:
             content = skops.io.dumps(model.estimator)
             needed = skops.io.get_untrusted_types(data=content)
@@ -124,10 +124,6 @@ class Reader:
         return WekaModel(classifier, schema)
 
     def _scikit(self, entry: Any, schema: Schema) -> ScikitModel:
-        import skops.io
-
-        from wekafusion.estimators.migration import migrate
-
         content = migrate(self.get(entry["model"]))
         needed = skops.io.get_untrusted_types(data=content)
         _refuse(entry, [name for name in needed if not trusts_python(name) and not matches(name, self._trust)])

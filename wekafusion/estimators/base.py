@@ -22,6 +22,7 @@ from wekafusion.estimators.inputs import Training, read_training
 from wekafusion.estimators.predictor import Member, Predictor, Summary
 from wekafusion.estimators.reuse import Memory
 from wekafusion.learners import Learner, resampling_notices
+lazy from wekafusion import report
 
 
 class Estimator(ClassifierMixin, BaseEstimator, ABC):
@@ -140,8 +141,6 @@ class Estimator(ClassifierMixin, BaseEstimator, ABC):
     def _repr_html_(self) -> str:
         if not self.__sklearn_is_fitted__():
             return str(estimator_html_repr(self))
-        from wekafusion import report
-
         return report.model_html(self)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:

@@ -26,7 +26,7 @@ class Fitted:
     rows: int
 
     @classmethod
-    def of(cls, predictor: Predictor, training: Training) -> "Fitted":
+    def of(cls, predictor: Predictor, training: Training) -> Fitted:
         data = training.data
         prior = normalise(np.bincount(data.labels, data.weights, len(data.schema.classes)).astype(np.float64))
         return cls(predictor, data.schema, training.inputs, training.labels, prior, len(training.whole.train))

@@ -146,7 +146,7 @@ def fuse(
         run = replace(run.of(sound), failures=run.failures | failures)
     for name, reason in run.failures.items():
         notify(f"{name} failed and is left out: {reason}")
-    members = tuple(map(Member.of, group, outcomes))
+    members = tuple(map(Member.of, group, outcomes, strict=True))
     if method.meta is None:
         return Fused(method.name, verdicts, rule, members)
     in_group = np.isin([learner.name for learner in run.learners], [learner.name for learner in group])

@@ -21,7 +21,7 @@ class Labels:
     places: Ints
 
     @classmethod
-    def declared(cls, classes: tuple[str, ...]) -> "Labels":
+    def declared(cls, classes: tuple[str, ...]) -> Labels:
         """Every class of a data set, as text."""
         values = np.array(classes, dtype=object)
         places = np.argsort(values)

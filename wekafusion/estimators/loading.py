@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection
 from pathlib import Path
-from typing import TypeVar
 
 from wekafusion.errors import InputError
 from wekafusion.estimators import model_file
@@ -14,8 +13,6 @@ from wekafusion.estimators.predictor import Predictor
 from wekafusion.estimators.sequential import SequentialCombiningClassifier
 from wekafusion.estimators.sequential_predictor import Chained
 from wekafusion.estimators.single import Single, WekaClassifier
-
-T = TypeVar("T")
 
 ESTIMATORS: dict[str, type[Estimator]] = {
     kind.__name__: kind
@@ -39,7 +36,7 @@ def load_model(path: str | os.PathLike[str], *, trust: Collection[str] = ()) -> 
         )
 
 
-def _known(kinds: dict[str, T], name: str) -> T:
+def _known[T](kinds: dict[str, T], name: str) -> T:
     if name not in kinds:
         raise InputError(f"its kind, {name!r}, is not known to this version. Upgrade wekafusion.")
     return kinds[name]

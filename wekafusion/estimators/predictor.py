@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
@@ -11,9 +11,7 @@ from wekafusion.data import Schema
 from wekafusion.engine import Outcome
 from wekafusion.errors import FitError
 from wekafusion.learners import Learner, Model
-
-if TYPE_CHECKING:
-    from wekafusion.estimators.archive import Reader, Writer
+lazy from wekafusion.estimators.archive import Reader, Writer
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +23,7 @@ class Member:
     model: Model = field(repr=False)
 
     @classmethod
-    def of(cls, learner: Learner, outcome: Outcome) -> "Member":
+    def of(cls, learner: Learner, outcome: Outcome) -> Member:
         """The result of a `Fit` with `keep`. Raises FitError if that failed."""
         if outcome.model is None:
             raise FitError(f"{learner.name} failed: {outcome.failure}")
@@ -85,10 +83,10 @@ class Predictor(ABC):
     def summary(self) -> Summary: ...
 
     @abstractmethod
-    def store(self, writer: "Writer") -> dict[str, Any]:
+    def store(self, writer: Writer) -> dict[str, Any]:
         """Plain data for the manifest, with arrays and members put through `writer`. It is part of the file format."""
 
     @classmethod
     @abstractmethod
-    def restore(cls, plain: Any, reader: "Reader", schema: Schema) -> Self:
+    def restore(cls, plain: Any, reader: Reader, schema: Schema) -> Self:
         """The inverse of `store`. Any LookupError, TypeError or ValueError is reported as a damaged file."""

@@ -1,12 +1,10 @@
 """The fits that an estimator has made, kept so that another test, alpha, method or group costs none of them again."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from wekafusion.data import Dataset
 from wekafusion.engine import Fit, Job, Outcome
-
-T = TypeVar("T")
 
 
 class Memory:
@@ -25,7 +23,7 @@ class Memory:
         self._outcomes = {key: outcome for key, outcome in earlier.items() if not outcome.transient}
         self._digest = data.digest
 
-    def around(self, job: Job[T], announce: Callable[[Fit], None]) -> Job[T]:
+    def around[T](self, job: Job[T], announce: Callable[[Fit], None]) -> Job[T]:
         """The same job, asking only for the fits that are not remembered. Each of those is announced."""
         answers: Any = None
         while True:

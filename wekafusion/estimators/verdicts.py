@@ -24,7 +24,7 @@ class Hand:
     exclude: frozenset[str]
 
     @classmethod
-    def of(cls, pool: Sequence[Learner], include: Names, exclude: Names) -> "Hand":
+    def of(cls, pool: Sequence[Learner], include: Names, exclude: Names) -> Hand:
         names = [learner.name for learner in pool]
         hand = cls(_find(include, names), _find(exclude, names))
         if both := hand.include & hand.exclude:

@@ -56,7 +56,7 @@ class Design:
         against: LearnerSpecs = (),
         criterion: str = ERROR.name,
         **settings: Any,
-    ) -> "Design":
+    ) -> Design:
         chosen = find_methods(methods)
         taken = [*METHODS, *(method.name for method in chosen)]
         pool = resolve(learners, taken=[*taken, *_RESERVED])

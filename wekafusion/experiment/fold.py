@@ -31,7 +31,7 @@ class Prediction:
     left_out: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, name: str, outcome: Outcome) -> "Prediction":
+    def of(cls, name: str, outcome: Outcome) -> Prediction:
         return cls(name, outcome.probabilities, outcome.seconds, failure=outcome.failure)
 
     @property

@@ -63,7 +63,7 @@ def _check_ours(folder: Path, paths: Iterable[Path]) -> None:
 def holds_results(folder: Path) -> bool:
     try:
         return "wekafusion" in json.loads((folder / RUN_FILE).read_bytes())["software"]
-    except (OSError, ValueError, LookupError, TypeError):
+    except OSError, ValueError, LookupError, TypeError:
         return False
 
 

@@ -18,6 +18,7 @@ from wekafusion.experiment.verdict import verdict
 from wekafusion.experiment.view import MEASURES, View
 from wekafusion.fusion.criteria import ERROR, Criterion, find_criterion
 from wekafusion.selection import Selection, select
+lazy from wekafusion import report
 
 ProbabilitySources = dict[tuple[str, int], Callable[[], pd.DataFrame]]
 
@@ -31,7 +32,7 @@ class Results:
     probability_sources: ProbabilitySources = field(default_factory=dict)
 
     @classmethod
-    def read(cls, folder: str | os.PathLike[str]) -> "Results":
+    def read(cls, folder: str | os.PathLike[str]) -> Results:
         """Open a result folder. This needs neither Java nor the cache."""
         results = cls(*disk.read(Path(folder)))
         for pair, name in results._probability_files().items():
@@ -155,8 +156,6 @@ class Results:
         return f"<Results of {self.run['kind']} on {counted(len(self.datasets), 'data set')}>"
 
     def _repr_html_(self) -> str:
-        from wekafusion import report
-
         return report.results_html(self)
 
     def __getstate__(self) -> dict[str, Any]:

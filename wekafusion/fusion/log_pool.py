@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_softmax, softmax
+lazy from scipy.optimize import minimize
 
 from wekafusion.arrays import Floats, Ints
 from wekafusion.fusion.votes import answered
@@ -42,8 +43,6 @@ def fit_log_pool(probabilities: Floats, labels: Ints, row_weights: Floats, balan
 
     The problem is convex, so it has one answer. `balanced` gives the probabilities for equally common classes.
     """
-    from scipy.optimize import minimize
-
     supports = support(probabilities)
     learners, _, classes = supports.shape
     # Only the weights' proportions count: together they stand for as many rows as they hold information.

@@ -22,7 +22,7 @@ class Encoder:
     codes: Floats
 
     @classmethod
-    def fit(cls, schema: Schema, training: Floats) -> "Encoder":
+    def fit(cls, schema: Schema, training: Floats) -> Encoder:
         numeric = [index for index, column in enumerate(schema.columns) if column.labels is None]
         numbers = training[:, numeric]
         gaps = np.isnan(numbers)

@@ -10,6 +10,8 @@ from wekafusion.errors import InputError, unknown
 from wekafusion.learners.base import Learner
 from wekafusion.learners.grids import variants
 from wekafusion.learners.weka import WekaLearner
+lazy from wekafusion.learners import classical, modern
+lazy from wekafusion.learners.scikit import ScikitLearner
 
 # A pool's name, learner names joined by commas, one learner, or a list of learners. A learner is a name, a WEKA command
 # line, a wrapper Classifier or a scikit-learn estimator. ("name", learner) and "name=command line" rename it.
@@ -39,15 +41,11 @@ _MODERN_NAMES = (
 
 
 def _modern() -> Sequence[Learner]:
-    from wekafusion.learners.modern import POOL
-
-    return (*_MODERN_WEKA, *POOL)
+    return (*_MODERN_WEKA, *modern.POOL)
 
 
 def _sequential() -> Sequence[Learner]:
-    from wekafusion.learners.classical import POOL
-
-    return POOL
+    return classical.POOL
 
 
 # A pool is made only when it or a member is named, so that naming WEKA learners imports no scikit-learn.
@@ -94,8 +92,6 @@ def _expand(spec: Any) -> Iterator[Learner]:
     elif hasattr(spec, "as_learner"):
         yield spec.as_learner()
     else:
-        from wekafusion.learners.scikit import ScikitLearner
-
         yield ScikitLearner.of(spec)
 
 

@@ -59,7 +59,7 @@ class ScikitLearner(Learner):
     holds_gil: ClassVar[bool] = True
 
     @classmethod
-    def of(cls, estimator: Any) -> "ScikitLearner":
+    def of(cls, estimator: Any) -> ScikitLearner:
         """A learner with its own copy of `estimator`. Unset seeds are set, so that fits can be repeated and cached."""
         if isinstance(estimator, type) or not hasattr(estimator, "__sklearn_tags__") or not is_classifier(estimator):
             raise InputError(

@@ -11,6 +11,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+lazy from jpype import JClass
+
 from wekafusion import jvm
 from wekafusion.arrays import Floats
 from wekafusion.data import Dataset
@@ -37,7 +39,7 @@ class WekaLearner(Learner):
     user_code: tuple[str, ...] = ()
 
     @classmethod
-    def parse(cls, command: str) -> "WekaLearner":
+    def parse(cls, command: str) -> WekaLearner:
         """The learner of a WEKA command line. WEKA itself checks the class and the options, before any fit."""
         utils = jvm.jclass("weka.core.Utils")
         with jvm.translated(InputError, f"WEKA refuses {command!r}: "):
@@ -121,8 +123,6 @@ def _load(classname: str) -> Any:
 
 @cache
 def _constructor(classname: str) -> Any:
-    from jpype import JClass
-
     return JClass(_load(classname))
 
 

@@ -41,7 +41,7 @@ class Evidence:
         """What each row counts for under the criterion."""
         return self.criterion.row_weights(self.labels, self.weights)
 
-    def of(self, learners: Mask) -> "Evidence":
+    def of(self, learners: Mask) -> Evidence:
         """The evidence on some of the learners."""
         if learners.all():
             return self
@@ -60,7 +60,7 @@ class PoolRun:
     finals: dict[Split, list[Outcome]]
     failures: dict[str, str]
 
-    def of(self, learners: Mask) -> "PoolRun":
+    def of(self, learners: Mask) -> PoolRun:
         """The run as if the pool had held only some of these learners."""
         kept = np.flatnonzero(learners)
         return PoolRun(

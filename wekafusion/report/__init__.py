@@ -22,7 +22,6 @@ plots/style.py has the colours, and `label` for names from users' files.
 import os
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wekafusion.errors import InputError
 from wekafusion.experiment import Results
@@ -31,9 +30,9 @@ from wekafusion.experiment.view import View
 from wekafusion.papers import NAMES as PAPERS
 from wekafusion.report.document import Cell, Code, Document, Figure, Paragraph, Section, Table
 from wekafusion.report.render import terminal
-
-if TYPE_CHECKING:
-    from wekafusion.estimators.base import Estimator
+lazy from wekafusion.estimators.base import Estimator
+lazy from wekafusion.report.model import document as model_document
+lazy from wekafusion.report.render import files, html
 
 __all__ = [
     "Cell",
@@ -68,17 +67,12 @@ def show(results: Results, measure: str = "error", test: str = "corrected", refe
 
 def results_html(results: Results) -> str:
     """What `show` prints, for a notebook."""
-    from wekafusion.report.render import html
-
     return html.fragment(build(results).at("terminal"))
 
 
-def model_html(model: "Estimator") -> str:
+def model_html(model: Estimator) -> str:
     """A fitted model, for a notebook."""
-    from wekafusion.report.model import document
-    from wekafusion.report.render import html
-
-    return html.fragment(document(model))
+    return html.fragment(model_document(model))
 
 
 def save(
@@ -89,8 +83,6 @@ def save(
     reference: str | None = None,
 ) -> None:
     """Write the results and their report to a folder. If this fails, the folder stays as it was."""
-    from wekafusion.report.render import files
-
     document = build(results, measure, test, reference)
     disk.fill(Path(folder), data=results.write, report=lambda stage: files.write(document, stage))
 
@@ -102,8 +94,6 @@ def rebuild(
     folder: str | os.PathLike[str], measure: str = "error", test: str = "corrected", reference: str | None = None
 ) -> Document:
     """Write the report of a result folder anew. The results in it are only read."""
-    from wekafusion.report.render import files
-
     document = build(Results.read(folder), measure, test, reference)
     disk.fill(Path(folder), report=lambda stage: files.write(document, stage))
     return document

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import pandas as pd
+lazy import matplotlib.figure
 
 from wekafusion.errors import printable, unknown
-
-if TYPE_CHECKING:
-    import matplotlib.figure
+lazy from wekafusion.report.render import html
 
 Place = Literal["terminal", "files"]
+type Drawing = Callable[[matplotlib.figure.Figure], None]  # A dataclass would import a type that a field names.
 
 
 def one_line(text: object) -> str:
@@ -30,8 +30,6 @@ class Block:
     only: Place | None = None
 
     def _repr_html_(self) -> str:
-        from wekafusion.report.render import html
-
         return html.fragment(Document("", "", [Section("", [self])]))
 
 
@@ -125,7 +123,7 @@ class Figure(Block):
 
     name: str
     caption: str
-    draw: Callable[["matplotlib.figure.Figure"], None] = field(repr=False)
+    draw: Drawing = field(repr=False)
     size: tuple[float, float] = (6.5, 4.0)
 
 
@@ -147,7 +145,7 @@ class Document:
     sections: Sequence[Section]
     files: Mapping[str, Callable[[], pd.DataFrame | str]] = field(default_factory=dict)
 
-    def at(self, place: Place) -> "Document":
+    def at(self, place: Place) -> Document:
         """The document as it appears in that place."""
 
         def shown(block: Block) -> bool:
@@ -172,6 +170,4 @@ class Document:
         return self.named[name]
 
     def _repr_html_(self) -> str:
-        from wekafusion.report.render import html
-
         return html.fragment(self.at("files"))

@@ -1,7 +1,6 @@
 """A fitted model: what it is, who is in it and why."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,13 +8,11 @@ import pandas as pd
 from wekafusion.report.document import Block, Document, Figure, Section, Table
 from wekafusion.report.plots import selection as selection_plot
 from wekafusion.selection import Selection
-
-if TYPE_CHECKING:
-    from wekafusion.estimators.base import Estimator
-    from wekafusion.estimators.verdicts import Verdicts
+lazy from wekafusion.estimators.base import Estimator
+lazy from wekafusion.estimators.verdicts import Verdicts
 
 
-def document(model: "Estimator") -> Document:
+def document(model: Estimator) -> Document:
     summary = model.summary()
     facts = pd.DataFrame(summary.facts.items(), columns=[type(model).__name__, ""])
     table = summary.table.map(lambda value: ("yes" if value else "no") if isinstance(value, bool) else value)
@@ -26,7 +23,7 @@ def document(model: "Estimator") -> Document:
     return Document(summary.title, "", [Section("", blocks)])
 
 
-def _selection(verdicts: "Verdicts", test: str) -> Figure:
+def _selection(verdicts: Verdicts, test: str) -> Figure:
     errors = verdicts.fold_errors.mean(axis=1)
     worked = ~np.isnan(errors)
     names = [name for name, shown in zip(verdicts.names, worked, strict=True) if shown]

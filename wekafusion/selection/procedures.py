@@ -46,7 +46,7 @@ def select(errors: ArrayLike, test: str = "scott-knott", alpha: float = 0.05) ->
     check_alpha(alpha)
     try:
         matrix = np.asarray(errors, dtype=np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("The errors must be a table of numbers, errors[learner, fold].") from None
     if matrix.ndim != 2 or matrix.size == 0:
         raise InputError(

@@ -1,14 +1,10 @@
 """A measure against CPU time. The names stand in the margin in the order of their points, so that none overlap."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from wekafusion.experiment.view import Measure
 from wekafusion.report.plots import style
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _LOOKS = {"method": ("o", style.BLUE), "learner": ("s", style.ORANGE), "rival": ("^", style.BLACK)}
 _LEAST_SECONDS = 1e-5  # A fit may be too quick for the clock, and a logarithmic axis has no zero.
@@ -21,7 +17,7 @@ def front(points: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
     return ordered[~best.duplicated()]
 
 
-def draw(points: pd.DataFrame, name: str, measure: Measure, figure: "Figure") -> None:
+def draw(points: pd.DataFrame, name: str, measure: Measure, figure: Figure) -> None:
     """`points` has a `role`, a `value` and `seconds` for each entry."""
     points = points.assign(seconds=points.seconds.clip(lower=_LEAST_SECONDS), value=points.value.round(10))
     points = points.sort_values(["value", "seconds"])

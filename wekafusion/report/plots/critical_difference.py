@@ -1,15 +1,12 @@
 """The critical-difference diagram of Demšar (2006)."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from wekafusion.report.plots import style
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _BAR = 0.45  # The room for one bar, in rows of labels.
 _TOP = 2.8  # The room above the axis.
@@ -34,7 +31,7 @@ def size(ranks: pd.Series, critical: float, differ: bool) -> tuple[float, float]
     return max(style.WIDTH, 2 * style.inches(ranks.index) + 3.6), style.LINE * rows
 
 
-def draw(ranks: pd.Series, critical: float, differ: bool, reference: str, figure: "Figure") -> None:
+def draw(ranks: pd.Series, critical: float, differ: bool, reference: str, figure: Figure) -> None:
     """Unless the ranks `differ` by Friedman's test, no pair may be told apart, and one bar joins all."""
     ranks = ranks.sort_values(kind="stable")
     bars, half = _bars(ranks, critical, differ), math.ceil(len(ranks) / 2)

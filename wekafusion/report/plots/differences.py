@@ -1,18 +1,14 @@
 """Each entry's difference from the reference on one data set, with its confidence interval."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from wekafusion.experiment.analysis import UNDECIDED, Analysis
 from wekafusion.report.plots import style
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
-
-def draw(tested: pd.DataFrame, analysis: Analysis, figure: "Figure") -> None:
+def draw(tested: pd.DataFrame, analysis: Analysis, figure: Figure) -> None:
     """`tested` holds rows of `analysis.within`."""
     rows = tested.sort_values("difference", ascending=not analysis.measure.higher_is_better, kind="stable")
     places, significant = np.arange(len(rows)), (rows.outcome != UNDECIDED).to_numpy()

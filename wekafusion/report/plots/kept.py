@@ -1,14 +1,10 @@
 """How often each learner was kept, as a grid of shaded numbers."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from wekafusion.report.plots import style
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _CELL = 0.3  # Inches: room for three digits.
 _MOST_ACROSS = 14  # A larger pool goes down the page, unless there are yet more data sets.
@@ -26,7 +22,7 @@ def size(shares: pd.DataFrame) -> tuple[float, float]:
     return max(width, 2.8), 1.1 * style.LINE * len(rows) + slant + 0.65
 
 
-def draw(shares: pd.DataFrame, title: str, figure: "Figure") -> None:
+def draw(shares: pd.DataFrame, title: str, figure: Figure) -> None:
     """`shares` has a column for each learner."""
     shares = _upright(shares)
     values = shares.to_numpy()

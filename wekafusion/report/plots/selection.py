@@ -2,18 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from wekafusion.report.plots import style
 from wekafusion.selection import TESTS, Selection
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-Item = TypeVar("Item")
 Panel = Mapping[str, tuple[list[str], Selection]]  # For each test, the learners and what it made of them.
 
 _LINES = [(style.VERMILION, "--"), (style.GREY, ":"), (style.BLACK, "-"), (style.ORANGE, "-.")]
@@ -21,7 +18,7 @@ _COLUMNS = 3
 _PAGE = 8.4  # Inches.
 
 
-def pages(items: Sequence[Item], learners: Sequence[str]) -> list[tuple[Sequence[Item], tuple[float, float]]]:
+def pages[Item](items: Sequence[Item], learners: Sequence[str]) -> list[tuple[Sequence[Item], tuple[float, float]]]:
     """The items of each figure, one to a panel, and the figure's size."""
     height = 0.85 * style.LINE * len(learners) + 0.5
     each = _COLUMNS * max(int(_PAGE / height), 1)
@@ -29,7 +26,7 @@ def pages(items: Sequence[Item], learners: Sequence[str]) -> list[tuple[Sequence
     return [(chunk, (style.WIDTH, height * math.ceil(len(chunk) / _COLUMNS) + 0.55)) for chunk in chunks]
 
 
-def draw(panels: Mapping[str, Panel], filled: str, kept_label: str, loss: str, figure: "Figure") -> None:
+def draw(panels: Mapping[str, Panel], filled: str, kept_label: str, loss: str, figure: Figure) -> None:
     """A panel for each title. The markers show the group of the test named `filled`."""
     learners = list(dict.fromkeys(name for panel in panels.values() for name in panel[filled][0]))
     if len(panels) == 1:
@@ -50,7 +47,7 @@ def draw(panels: Mapping[str, Panel], filled: str, kept_label: str, loss: str, f
     figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), columnspacing=1.2)
 
 
-def _panel(axes: "Axes", learners: list[str], panel: Panel, filled: str, kept_label: str) -> None:
+def _panel(axes: Axes, learners: list[str], panel: Panel, filled: str, kept_label: str) -> None:
     names, chosen = panel[filled]
     places = np.array([learners.index(name) for name in names])
     errors, kept = chosen.mean_errors, chosen.selected

@@ -1,22 +1,20 @@
 """The figures of the sequential combining replication."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from wekafusion.report.plots.style import BLACK, BLUE, GREY, LIGHT, ORANGE, SKY, VERMILION, WIDTH
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 _COLUMNS = 4
 _MARKS = (("o", BLUE), ("s", ORANGE), ("^", VERMILION), ("D", SKY), ("x", BLACK))
 
 
-def _boxes(axes: "Axes", groups: Sequence[pd.Series], positions: Sequence[float], fill: str, width: float) -> Any:
+def _boxes(axes: Axes, groups: Sequence[pd.Series], positions: Sequence[float], fill: str, width: float) -> Any:
     line = {"color": BLACK, "linewidth": 0.6}
     drawn = axes.boxplot(
         [group[np.isfinite(group)].to_numpy() for group in groups],
@@ -38,7 +36,7 @@ def errors_size(datasets: int) -> tuple[float, float]:
     return WIDTH, 0.9 + 1.35 * -(-datasets // _COLUMNS)
 
 
-def draw_errors(trials: pd.DataFrame, figure: "Figure") -> None:
+def draw_errors(trials: pd.DataFrame, figure: Figure) -> None:
     """A panel for each data set, with the errors of each base learner beside those of its scheme."""
     sets = trials.groupby("dataset", sort=False)
     columns = min(_COLUMNS, len(sets))
@@ -58,7 +56,7 @@ def draw_errors(trials: pd.DataFrame, figure: "Figure") -> None:
     figure.legend(handles, ["base learner", "sequential combining"], loc="outside upper center", ncols=2)
 
 
-def draw_changes(panels: Mapping[str, pd.DataFrame], figure: "Figure") -> None:
+def draw_changes(panels: Mapping[str, pd.DataFrame], figure: Figure) -> None:
     """A panel for each table of relative errors[data set, learner], on one scale."""
     grid = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, (title, table) in zip(grid, panels.items(), strict=True):
@@ -73,7 +71,7 @@ def draw_changes(panels: Mapping[str, pd.DataFrame], figure: "Figure") -> None:
     figure.legend([mean], ["mean"], loc="outside lower right")
 
 
-def draw_agreement(panels: Mapping[str, pd.DataFrame], figure: "Figure") -> None:
+def draw_agreement(panels: Mapping[str, pd.DataFrame], figure: Figure) -> None:
     """A panel for each protocol's cells, against the paper's."""
     grid = figure.subplots(1, len(panels), sharex=True, sharey=True, squeeze=False)[0]
     for axes, (title, cells) in zip(grid, panels.items(), strict=True):

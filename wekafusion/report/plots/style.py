@@ -7,8 +7,13 @@ from rich.cells import cell_len
 from wekafusion.report.document import one_line
 
 # From the palette of Okabe and Ito, which colour-blind readers can tell apart. These also differ in lightness.
-BLUE, ORANGE, VERMILION, SKY = "#0072B2", "#E69F00", "#D55E00", "#56B4E9"
-BLACK, GREY, LIGHT = "#000000", "#666666", "#D0D0D0"
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+VERMILION = "#D55E00"
+SKY = "#56B4E9"
+BLACK = "#000000"
+GREY = "#666666"
+LIGHT = "#D0D0D0"
 WIDTH = 6.5  # Inches: the text of a page.
 SPACE = "\N{EN SPACE}"  # Unlike ordinary spaces, a browser keeps it in an SVG.
 LINE = 0.16  # Inches for one row of labels.

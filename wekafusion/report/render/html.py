@@ -8,6 +8,7 @@ import jinja2
 
 from wekafusion.errors import printable
 from wekafusion.report.document import Document, Figure, one_line
+lazy from wekafusion.report.render import images
 
 FOLDED_ROWS = 70  # A longer table starts closed.
 
@@ -23,8 +24,6 @@ def fragment(document: Document) -> str:
     for section in document.sections:
         for block in section.blocks:
             if isinstance(block, Figure):
-                from wekafusion.report.render import images
-
                 svgs[block.name] = images.render(block, ["svg"])["svg"]
     return _render("fragment.html", document, svgs)
 
