@@ -124,7 +124,7 @@ def test_a_version_2_file_still_loads(labor):
     assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-12)
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.filterwarnings("ignore:.*members from scikit-learn")
 def test_a_stored_model_of_our_own_scikit_learn_classes_still_loads(labor):
     """The file names those classes and their attributes, so they may not move. Never write this fixture again."""
     model = load_model(FIXTURES / "labor-modern.wf")
@@ -133,11 +133,13 @@ def test_a_stored_model_of_our_own_scikit_learn_classes_still_loads(labor):
     assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-9)
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("release", ["1.8", "1.9"])
 def test_members_of_an_earlier_scikit_learn_predict_as_they_did(release, labor, path):
     """wekafusion 0.2.0 wrote these files and their probabilities, with that release. Never write them again."""
-    model = load_model(FIXTURES / f"labor-scikit-learn-{release}.wf")
+    with pytest.warns(Notice, match=f"members from scikit-learn {release}") as notices:
+        model = load_model(FIXTURES / f"labor-scikit-learn-{release}.wf")
+    assert len(notices) == 1
     expected = np.loadtxt(FIXTURES / f"labor-scikit-learn-{release}.csv", delimiter=",", skiprows=1)
     assert len(model.members_) == 11
     assert np.allclose(model.predict_proba(labor.X), expected, rtol=0, atol=1e-9)

@@ -1,12 +1,14 @@
 """The parts of a model file besides its manifest: arrays, and members of either back end. None is a pickle."""
 
 import io
+import warnings
 import zipfile
 from collections.abc import Collection
 from dataclasses import fields
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import InconsistentVersionWarning
 lazy import skops.io
 
 from wekafusion import jvm
@@ -134,7 +136,8 @@ class Reader:
         medians = self.array(parts["medians"], np.float64, numeric.shape)
         encoder = Encoder(numeric, medians, nominal, self.array(parts["codes"], np.float64, nominal.shape))
         try:
-            estimator = skops.io.loads(content, trusted=needed)
+            with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+                estimator = skops.io.loads(content, trusted=needed)  # The file gets one notice, not one for each class.
         except Exception as error:
             raise InputError(
                 f"its member {entry['name']} is damaged, or from another version of scikit-learn: {error}"

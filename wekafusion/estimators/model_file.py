@@ -94,10 +94,17 @@ def opened(path: Path, trust: Collection[str]) -> Iterator[tuple[Any, Reader]]:
             if manifest["version"] not in range(1, VERSION + 1):
                 raise ValueError("there is no such format")
             yield manifest, reader
+            uses_scikit_learn = any(name.endswith(".skops") for name in archive.namelist())
+            written = manifest["software"]["scikit-learn"]
     except WekaFusionError as error:
         raise type(error)(f"Cannot load {path}: {error}") from error
     except Exception as error:  # zipfile, json, numpy and skops each have many ways to say this.
         raise InputError(f"Cannot load {path}: it is damaged ({type(error).__name__}: {error}).") from error
+    if uses_scikit_learn and written != (installed := version("scikit-learn")):
+        notify(
+            f"{path} has members from scikit-learn {written}, and this is {installed}. "
+            "scikit-learn does not promise the same predictions across its versions."
+        )
 
 
 def read_parameters(manifest: Any) -> dict[str, Any]:
