@@ -3,6 +3,7 @@
 import re
 import shutil
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,7 @@ def samples_as_catalogue(monkeypatch, arff):
 def test_rerunning_iris_gives_the_committed_rows(committed, tmp_path, samples_as_catalogue):
     with Engine() as engine:
         again = Replication(PAPER, tmp_path, ["iris"], repeats=1).run(engine)
+    assert report.build(again).verdict.startswith("In this partial run, on 1 data set, 1 repetition,")
     assert again.run["datasets"]["iris"]["sha256"] == committed.run["datasets"]["iris"]["sha256"]
     for name in ("errors", "inner_errors", "weights", "pool_sizes"):
         old = committed.tables[name].query("dataset == 'iris' and repetition == 1").reset_index(drop=True)
@@ -104,6 +106,19 @@ def test_a_data_set_on_which_a_method_failed_is_left_out_of_the_claims(committed
     findings = Findings(replace(committed, tables=committed.tables | {"errors": errors}))
     assert set(committed.datasets) - set(findings.errors.index) == {"iris"}
     assert all(np.isfinite(claim.gap) for claim in claims(findings))
+
+
+def test_the_committed_run_is_whole(committed):
+    pairs = list(product(catalogue.names(PAPER.catalogue_id), (1, 2, 3, 4)))
+    assert len(pairs) == 160
+    assert sorted(committed.pairs) == sorted(pairs)
+    methods = [*PAPER_METHODS, "cawpe", "greedy"]
+    folds = committed.errors.pivot(index=["dataset", "repetition", "fold"], columns="method", values="error")
+    assert set(folds.index) == {(*pair, fold) for pair in pairs for fold in range(1, 11)}
+    assert set(folds.columns) == {*methods, *committed.settings["learners"]}
+    assert folds[methods].notna().all(axis=None)
+    assert len(committed.tables["pool_sizes"].dropna()) == len(folds) * 8
+    assert "The whole experiment: 40 data sets, 4 repetitions each" in (FOLDER / "report.md").read_text("utf-8")
 
 
 def test_a_folder_of_other_results_is_refused(tmp_path, arff):
@@ -185,9 +200,9 @@ def test_the_manual_and_the_readme_quote_the_committed_figures(committed):
     assert quoted == {name: f"{means[name]:.4f}" for name in quoted}
     assert ", ".join(f"{size:.2f}" for size in findings.group_sizes.mean()) in manual
     assert f"{findings.against_published.abs().mean():.4f} from the published column" in manual
-    assert f"{sum(claim.holds for claim in claims(findings))} of the paper's 21 claims" in manual
-    assert f" {len(committed.pairs)} of the 160 (data set, repetition) pairs" in manual
-    assert f" {len(committed.pairs)} of its 160 runs" in readme
+    holding = f"{sum(claim.holds for claim in claims(findings))} of the paper's 21 claims"
+    assert holding in manual
+    assert holding in readme
     assert all(f"{means[name]:.3f}" in readme for name in ("stacking", "weighted-vote-scott-knott"))
 
 
